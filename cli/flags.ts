@@ -61,6 +61,11 @@ export const FLAGS = {
   grace: { value: "seconds", about: "time to finish or checkpoint when drained (default: 60)" },
   idleExit: { value: "seconds", about: "exit after this long without a job" },
 
+  reasoning: { value: "level", about: "how hard models think: low, medium, high, xhigh or max (default: their own)" },
+  guidance: { value: "file", about: "advice that every model reads (default: the project's LEMMAFLEET.md)" },
+  polish: { about: "have tactics shorten the run's proofs" },
+  batch: { about: "call Anthropic's models through Message Batches: half the price, and up to a day's wait" },
+
   listen: { value: "host:port", about: "where gRPC is served (default: 127.0.0.1:7420)" },
   metrics: { value: "host:port", about: "serve /metrics, /healthz and /readyz there" },
   owners: { value: "file", about: "YAML of named tokens, each with a spending limit and its own runs" },
@@ -83,6 +88,7 @@ export const GROUPS = {
   Provers: [
     "prover",
     "model",
+    "reasoning",
     "budget",
     "theoremBudget",
     "prices",

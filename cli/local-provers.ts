@@ -1,6 +1,6 @@
 // What the provers would have, and lack, on a worker that is started on this machine with the given options.
-import type { ProverKind } from "../core/settings.js";
-import { commandVariant, type ProverSetup, proverLacks } from "../worker/setup.js";
+import type { ProverChoice, ProverKind } from "../core/settings.js";
+import { commandVariant, modelTrouble, type ProverSetup, proverLacks } from "../worker/setup.js";
 import { hashOf } from "../workspace/hash.js";
 import type { Options } from "./settings.js";
 
@@ -19,6 +19,10 @@ export function proverSetup({ command, endpoint }: Options): ProverSetup {
 /** Why this kind of prover cannot run here, or nothing if it can. */
 export function localLack(kind: ProverKind, options: Options): string | undefined {
   return proverLacks(proverSetup(options))[kind];
+}
+
+export function localModelTrouble(choice: ProverChoice, options: Options): Promise<string | undefined> {
+  return modelTrouble(choice, proverSetup(options));
 }
 
 /** What tells the local `--command` from other commands. On a cluster, each worker has a command of its own. */

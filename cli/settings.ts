@@ -7,7 +7,7 @@ import type { Command } from "commander";
 import envPaths from "env-paths";
 import { z } from "zod";
 import { InputError, messageOf } from "../core/errors.js";
-import { LARGEST_PRIORITY } from "../core/settings.js";
+import { LARGEST_PRIORITY, Reasoning } from "../core/settings.js";
 import { dashed, FLAGS, type Flag, type FlagName } from "./flags.js";
 import { warn } from "./terminal.js";
 
@@ -73,6 +73,10 @@ const Options = z.object({
   allowUpgrade: toggle,
   prover: list,
   model: text.optional(),
+  reasoning: z.enum(Reasoning.options, `must be one of ${Reasoning.options.join(", ")}`).optional(),
+  guidance: path.optional(),
+  polish: toggle,
+  batch: toggle,
   budget: Dollars.optional(),
   theoremBudget: Dollars.optional(),
   prices: path.optional(),

@@ -5,11 +5,22 @@
  * Every method is listed, so that a new one does not compile until somebody has decided who may call it.
  */
 import { Forbidden, InputError } from "../core/errors.js";
-import { type Price, TOKEN_KINDS } from "../core/money.js";
+import { type Price, priceUnder, ratesUpTo, TOKEN_KINDS } from "../core/money.js";
 import type { Owners } from "../core/owners.js";
 import type { Service } from "../transport/server.js";
 import { findRun, submitRun } from "./control.js";
 import type { Leadership } from "./leadership.js";
+
+/** Whether it is for any kind of token, any length of prompt and either cache. */
+function isCheaper(price: Price, least: Price): boolean {
+  const lengths = [0, ...[price, least].flatMap(({ tiers = [] }) => tiers.map(({ above }) => above + 1))];
+  return [{}, { hourCache: true }].some((terms) =>
+    lengths.some((length) => {
+      const [given, wanted] = [price, least].map((one) => ratesUpTo(priceUnder(one, terms), length).at(-1));
+      return given && wanted && TOKEN_KINDS.some((kind) => given[kind] < wanted[kind]);
+    }),
+  );
+}
 
 /** A limit would mean nothing if whoever it binds could say that a model is free. */
 function checkPrices(prices: Record<string, Price>, owners: Owners): void {
@@ -21,7 +32,7 @@ function checkPrices(prices: Record<string, Price>, owners: Owners): void {
           "Whoever runs the fleet can add one to its file of owners.",
       );
     }
-    if (TOKEN_KINDS.some((kind) => price[kind] < least[kind])) {
+    if (isCheaper(price, least)) {
       throw new InputError(
         `${model} costs more on this fleet than your run says. ` +
           `Give ${JSON.stringify({ [model]: least })} in a file with --prices.`,
@@ -78,6 +89,8 @@ export function ownerServiceOf(leadership: Leadership, service: Service, owner: 
 
     Join: refuse("a worker"),
     Reserve: refuse("a worker"),
+    ListLemmas: refuse("a worker"),
+    PublishLemma: refuse("a worker"),
     Drain: refuse("draining a worker"),
     Backup: refuse("a backup"),
     Restore: refuse("restoring a backup"),

@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { InputError } from "../core/errors.js";
 import type { Issue, IssueDraft } from "../core/issue.js";
 import { judgedCommitOf, type Run } from "../core/log/state.js";
+import type { SharedLemma } from "../core/prove/patch.js";
 import type { RunArtifacts, RunReport } from "../core/report.js";
 import { LARGEST_BLOB } from "../transport/blobs.js";
 import { chunksOf, partsOf, type Request, type Response } from "../transport/contract.js";
@@ -17,6 +18,9 @@ import { noticeOf } from "./recovery.js";
 import { reserve } from "./reservations.js";
 import { join } from "./sessions.js";
 import { workflowOf } from "./workflows/index.js";
+
+/** These fit one message, however long each is. */
+const LEMMAS_PER_ANSWER = 500;
 
 async function getReport(leadership: Leadership, run: Run): Promise<RunReport> {
   const { journal, planner } = leadership;
@@ -55,6 +59,15 @@ async function fileIssue({ journal }: Leadership, run: Run, draft: IssueDraft): 
   const number = run.issues.length + 1;
   await journal.record({ type: "issue-filed", run: run.id, issue: draft });
   return { ...draft, number, state: "open", resolution: null };
+}
+
+/** A lemma that has the name or the statement of an earlier one is not kept, and the earlier one is given in its place. */
+async function publishLemma({ journal }: Leadership, run: Run, lemma: SharedLemma): Promise<SharedLemma> {
+  const isTwin = ({ statement, module }: SharedLemma): boolean =>
+    statement === lemma.statement && module === lemma.module;
+  const earlier = run.lemmas.find(isTwin) ?? run.lemmas.find(({ name }) => name === lemma.name);
+  await (earlier ? journal.record() : journal.record({ type: "lemma-published", run: run.id, lemma }));
+  return earlier ?? lemma;
 }
 
 async function putBlob(
@@ -112,6 +125,8 @@ export function serviceOf(leadership: Leadership): Service {
     ListNotices: async () => ({ notices: [noticeOf(journal.state) ?? [], storage.trouble ?? []].flat() }),
     ListIssues: async ({ run }) => ({ issues: runNamed(run).issues }),
     FileIssue: async ({ run, ...draft }) => fileIssue(leadership, runNamed(run), draft),
+    ListLemmas: async ({ run, skip }) => ({ lemmas: runNamed(run).lemmas.slice(skip, skip + LEMMAS_PER_ANSWER) }),
+    PublishLemma: async ({ run, lemma }) => publishLemma(leadership, runNamed(run), lemma),
     ControlRun: (request) => controlRun(leadership, request),
     Drain: (request, signal) => drain(leadership, request, signal),
     PutBlob: (chunks) => putBlob(leadership, chunks),

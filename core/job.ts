@@ -42,6 +42,8 @@ export const Task = z.object({
   candidates: z.array(KeptCandidate),
   refused: z.array(Candidate.extend({ reason: z.string() })),
   notes: z.array(z.string()),
+  /** By the key of a goal: what the search has tried there. */
+  tried: z.record(z.string(), z.string()).optional(),
   source: SourceProof.nullable(),
   /** How many stated lemmas a split may still add. */
   lemmasLeft: z.int(),
@@ -70,6 +72,8 @@ export type IndexJobSpec = z.infer<typeof IndexJobSpec>;
 export const ProveJobSpec = z.object({
   kind: z.literal("prove"),
   snapshot: Snapshot,
+  /** The last judged commit, for a model to read, if that is a later one. */
+  trunk: Snapshot.optional(),
   module: z.string(),
   prover: ProverChoice.nullable(),
   forbidden: z.array(z.string()),

@@ -27,14 +27,56 @@ export function noTokens(): Tokens {
 }
 
 const rate = z.number().nonnegative();
-/** Dollars per million tokens. */
-export const Price = z.object({ input: rate, output: rate, cacheRead: rate, cacheWrite: rate });
+/** Dollars per million tokens. `cacheWrite` is for five minutes. */
+export const Rates = z.object({
+  input: rate,
+  output: rate,
+  cacheRead: rate,
+  cacheWrite: rate,
+  cacheWriteHour: rate.optional(),
+});
+export type Rates = z.infer<typeof Rates>;
+
+/** A tier's rates hold for the whole of a call whose prompt has more tokens than `above`. */
+export const Price = Rates.extend({
+  tiers: z
+    .array(Rates.extend({ above: count }))
+    .min(1)
+    .optional(),
+});
 export type Price = z.infer<typeof Price>;
+
+/** What makes one call dearer or cheaper than the list says. */
+export const CallTerms = z.object({ hourCache: z.boolean().optional(), batch: z.boolean().optional() });
+export type CallTerms = z.infer<typeof CallTerms>;
+
+/** Where a price does not name it: the dearest that it is known to be, as a multiple of the price of input. */
+const HOUR_CACHE_FACTOR = 2;
+const BATCH_FACTOR = 0.5;
+
+export function priceUnder(price: Price, { hourCache, batch }: CallTerms): Price {
+  const factor = batch ? BATCH_FACTOR : 1;
+  const adjusted = ({ input, output, cacheRead, cacheWrite, cacheWriteHour }: Rates): Rates => ({
+    input: factor * input,
+    output: factor * output,
+    cacheRead: factor * cacheRead,
+    cacheWrite: factor * (hourCache ? (cacheWriteHour ?? Math.max(cacheWrite, HOUR_CACHE_FACTOR * input)) : cacheWrite),
+  });
+  const tiers = price.tiers?.map((tier) => ({ ...adjusted(tier), above: tier.above }));
+  return tiers ? { ...adjusted(price), tiers } : adjusted(price);
+}
+
+/** The rates of every tier that a prompt of at most so many tokens may fall into. The last are those of that very length. */
+export function ratesUpTo(price: Price, promptTokens: number): Rates[] {
+  const tiers = (price.tiers ?? []).filter(({ above }) => above < promptTokens);
+  return [price, ...tiers.sort((a, b) => a.above - b.above)];
+}
 
 /** In nanodollars, rounded up so that the ledger is never below the bill. Rates count to a millionth of a dollar. */
 export function costOf(tokens: Tokens, price: Price): number {
+  const rates = ratesUpTo(price, tokens.input + tokens.cacheRead + tokens.cacheWrite).at(-1) ?? price;
   const picodollars = TOKEN_KINDS.reduce(
-    (sum, kind) => sum + tokens[kind] * Math.round(price[kind] * PICODOLLARS_PER_RATE),
+    (sum, kind) => sum + tokens[kind] * Math.round(rates[kind] * PICODOLLARS_PER_RATE),
     0,
   );
   return Math.ceil(picodollars / PICODOLLARS_PER_NANODOLLAR);

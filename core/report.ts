@@ -66,6 +66,8 @@ export const CostReport = z.object({
   byModel: z.array(Share),
   byRole: z.array(Share),
   byWorker: z.array(Share),
+  /** The models whose servers have billed a call above the worst case that was reserved for it. */
+  overbilled: z.array(z.string()).min(1).optional(),
 });
 export type CostReport = z.infer<typeof CostReport>;
 

@@ -51,6 +51,10 @@ const Restart = z.object({ kind: z.literal("restart"), summary: z.string() });
 const TranscriptStep = z.discriminatedUnion("kind", [Reply, Answer, Restart]);
 export type TranscriptStep = z.infer<typeof TranscriptStep>;
 
+/** A call that waits in a provider's batch. */
+export const PendingCall = z.object({ call: z.string(), batch: z.string(), worstCase: Nanodollars });
+export type PendingCall = z.infer<typeof PendingCall>;
+
 /**
  * All that it takes to go on with a conversation on another worker. It keeps its own prompt and tools, because
  * the model's thinking is valid only after the very bytes that preceded it.
@@ -70,6 +74,8 @@ export const Transcript = z.object({
   seconds: z.number(),
   /** How it ended, in words. */
   ending: z.string().nullable(),
+  /** `request` is a hash of what the call asks. */
+  pending: PendingCall.extend({ request: z.string() }).optional(),
 });
 export type Transcript = z.infer<typeof Transcript>;
 

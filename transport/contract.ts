@@ -4,6 +4,7 @@ import { z } from "zod";
 import type { Issue } from "../core/issue.js";
 import { Identifier } from "../core/job.js";
 import { BlobId } from "../core/project.js";
+import type { SharedLemma } from "../core/prove/patch.js";
 import type { OwnerRow, Progress } from "../core/report.js";
 import { RunArtifacts, RunReport } from "../core/report.js";
 import type * as proto from "../proto/generated/fleet.js";
@@ -72,6 +73,10 @@ const runList = message<{ runs: Progress[]; caller: string | null }, proto.RunLi
 const ownerList = message<{ owners: OwnerRow[] }, proto.OwnerList>({ owners: list(ownerRow) });
 const shardList = message<{ shards: ShardRow[] }, proto.ShardList>({ shards: list(shardRow) });
 const workerList = message<{ workers: WorkerRow[] }, proto.WorkerList>({ workers: list(workerRow) });
+const newLemma = message<{ run: string; lemma: SharedLemma }, proto.NewLemma>({
+  run: text,
+  lemma: message({ name: text, statement: text, text, module: text }),
+});
 const issueList = message<{ issues: Issue[] }, proto.IssueList>({ issues: list(issue) });
 
 export const METHODS = {
@@ -89,6 +94,8 @@ export const METHODS = {
   ListNotices: { request: empty, response: unchanged<proto.NoticeList>() },
   ListIssues: { request: runName, response: issueList },
   FileIssue: { request: newIssue, response: issue },
+  ListLemmas: { request: unchanged<proto.LemmaQuery>(), response: unchanged<proto.LemmaList>() },
+  PublishLemma: { request: newLemma, response: unchanged<proto.Lemma>() },
   ControlRun: { request: controlRunRequest, response: controlRunReply },
   Drain: { request: unchanged<proto.DrainRequest>(), response: empty },
   PutBlob: { request: chunk, response: blobName },

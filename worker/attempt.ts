@@ -23,6 +23,7 @@ import type { JobContext, Member } from "./jobs/job.js";
 import type { Link } from "./link.js";
 import { meterOf } from "./meter.js";
 import type { ModelContext, ProverSetup } from "./provers/prover.js";
+import { sharedLemmas } from "./shared-lemmas.js";
 
 const LONGEST_DETAIL = 2000;
 /** How long after an abort a handler is waited for. */
@@ -168,6 +169,7 @@ export class Attempt {
       signal: this.aborting.signal,
       eachInSlot: (members, work) => this.eachInSlot(members, work),
       model: (choice, { member, account }) => this.modelContext(choice, member, account),
+      lemmas: sharedLemmas(services.link, assignment.run, this.aborting.signal),
       report: (result) => this.report(result),
     };
   }
@@ -184,6 +186,9 @@ export class Attempt {
       setup: services.setup,
       limits: assignment.settings.limits,
       prices: assignment.settings.prices,
+      guidance: assignment.settings.guidance,
+      batch: assignment.settings.batch,
+      tell: (activity) => this.progress.announce(activity),
       meter: meterOf(link, payer, {
         draining,
         recalled: () => this.draining.abort(),

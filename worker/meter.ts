@@ -27,8 +27,8 @@ export function meterOf(link: Link, payer: Payer, job: MeteredJob): Meter {
     sleep(1000 * seconds * (1 + Math.random() * JITTER), undefined, { signal: draining });
   let notBefore = 0;
   return {
-    async reserve({ id, model, role, worstCase }: ModelCall): ReturnType<Meter["reserve"]> {
-      const request = { ...payer, call: id, model, role, nanodollars: worstCase };
+    async reserve({ id, model, role, worstCase, terms }: ModelCall): ReturnType<Meter["reserve"]> {
+      const request = { ...payer, call: id, model, role, nanodollars: worstCase, terms };
       // The next request could overtake the report of a rate limit, or that report be lost with its stream.
       if (notBefore > Date.now()) await pause((notBefore - Date.now()) / 1000);
       try {

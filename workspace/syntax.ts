@@ -23,6 +23,8 @@ export interface Syntax {
   candidateFrom(code: string, statement: string, helpers: string): Candidate;
   /** A guess at which declaration has this line, in words that edits elsewhere in the text leave as they are. */
   declarationAt?(text: string, line: number): string | undefined;
+  /** Finds every comment, with its words in groups. */
+  comment: RegExp;
   /** Finds every command, such as a notation, that affects what the later declarations of its file mean. */
   context: RegExp;
   /** Matches a blank line, a comment or the like at the very end of a text: it belongs to the next declaration. */

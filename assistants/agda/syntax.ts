@@ -48,5 +48,6 @@ export const agdaSyntax: Syntax = {
   lookUp,
   candidateFrom,
   context: /^(?:(?:private )?variable\b|module \S+ +(?!where)).*(?:\r?\n[ \t]+\S.*)*/gm,
+  comment: /(?<!\S)--(.*)|\{-([\s\S]*?)-\}|\{!([\s\S]*?)!\}/g,
   trailer: /(?:^|\n)(?:[ \t]*|[ \t]*--.*|\{-(?:(?!-\})[\s\S])*-\})$/,
 };

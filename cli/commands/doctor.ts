@@ -6,8 +6,10 @@ export function registerDoctor(program: Command): void {
     .command("doctor [project]")
     .description("say what this machine lacks")
     .option("--install", "and get it");
-  withFlags(command, "sandbox").action(async (project: string | undefined, { install = false }) => {
-    const { doctor } = await import("../doctor/run.js");
-    await doctor(project, install, command);
-  });
+  withFlags(command, "sandbox", "prover", "model", "endpoint", "offline").action(
+    async (project: string | undefined, { install = false }) => {
+      const { doctor } = await import("../doctor/run.js");
+      await doctor(project, install, command);
+    },
+  );
 }

@@ -30,7 +30,7 @@ export function registerEval(program: Command): void {
     );
   // A protocol has its own turns.
   const proverFlags = GROUPS.Provers.filter((name) => name !== "maxTurns");
-  withFlags(command, ...proverFlags, "Run", "Workers", "Machine", "Fleet").action(async (file: string) => {
+  withFlags(command, ...proverFlags, "batch", "Run", "Workers", "Machine", "Fleet").action(async (file: string) => {
     const { evaluate } = await import("../eval/run.js");
     await evaluate(file, command);
   });

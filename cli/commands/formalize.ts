@@ -22,7 +22,7 @@ export function registerFormalize(program: Command): void {
     .option("--polish", "shorten and tidy the finished proofs")
     .option("--module <prefix>", "what the new modules' names start with (default: the project's library)")
     .addOption(repeatable("--import <module>", "a library's module for sketches to start from"));
-  withFlags(command, "apply", "Scope", "Provers", "Run", "Workers", "Machine", "Fleet").action(
+  withFlags(command, "apply", "guidance", "Scope", "Provers", "Run", "Workers", "Machine", "Fleet").action(
     async (sources: string[]) => {
       const { formalize } = await import("../formalize/run.js");
       await formalize(sources, command);

@@ -11,6 +11,8 @@ export function registerProve(program: Command): void {
     "apply",
     "keepGoing",
     "repair",
+    "polish",
+    "guidance",
     "keepWarm",
     "Scope",
     "Provers",

@@ -1,7 +1,11 @@
 // What `doctor` looks for whichever assistant a project uses. Each assistant's `Installer` has the rest.
+
+import { messageOf } from "../../core/errors.js";
+import { type ProverChoice, proverLabel } from "../../core/settings.js";
 import { type InstallHost, type ProbeResult, programRequirement, type Requirement } from "../../workspace/assistant.js";
 import { Sandbox } from "../../workspace/process/sandbox.js";
-import { localLack } from "../local-provers.js";
+import { localLack, localModelTrouble } from "../local-provers.js";
+import { proverChoice, proversOf } from "../run/settings.js";
 import type { Options } from "../settings.js";
 import { installNats } from "./install.js";
 
@@ -29,9 +33,27 @@ export function fleetRequirements(options: Options, host: InstallHost): Requirem
   ];
 }
 
+async function probeModel(choice: ProverChoice, options: Options): Promise<ProbeResult> {
+  const trouble = await localModelTrouble(choice, options).catch(messageOf);
+  return trouble
+    ? { ok: false, isWarning: true, detail: trouble }
+    : { ok: true, detail: "its server takes the key and knows it" };
+}
+
+/** Tries the models that are named, those that have an endpoint, or else the default one. */
 export function modelRequirements(options: Options): Requirement[] {
-  return MODEL_PROVIDERS.map((name) => {
+  const providers = MODEL_PROVIDERS.map((name): Requirement => {
     const lack = localLack(name, options);
     return { name, optional: true, probe: async () => ({ ok: !lack, detail: lack ?? "set up" }) };
   });
+  const named = proversOf(options).filter(({ model }) => model);
+  const served = options.endpoint.map((pair) => proverChoice(`openai:${pair.split("=", 1)}`, options));
+  const models = named.length > 0 ? named : [proverChoice("anthropic", options), ...served];
+  const reachable = models.filter(({ kind }) => !options.offline && !localLack(kind, options));
+  const probes = reachable.map((choice) => ({
+    name: proverLabel(choice),
+    optional: true,
+    probe: () => probeModel(choice, options),
+  }));
+  return [...providers, ...probes];
 }

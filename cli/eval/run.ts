@@ -23,6 +23,8 @@ import { loadProblems } from "./problems.js";
 import { leanProject, missingLibraries, packEmptyProject } from "./project.js";
 import { countTrials, workloadOf } from "./workload.js";
 
+const BATCH_SLOTS = 512;
+
 const MOST_TRIALS = 2_000_000;
 const EXIT_CANCELLED = 1;
 const EXIT_STOPPED = 4;
@@ -65,7 +67,11 @@ export async function evaluate(path: string, command: Command): Promise<void> {
   for (const { file } of outputs) checkOutput(file, path);
   const problems = loadProblems(path, flags);
   const others = [method.grader ?? [], method.reviewers ?? []].flat();
-  const settings = runSettings(options, provers, others);
+  const settings = { ...runSettings(options, provers, others), batch: options.batch || undefined };
+  if (options.batch && ![...provers, ...others].some(({ kind }) => kind === "anthropic"))
+    throw new InputError("--batch is for Anthropic's models, and none is named. Give --prover anthropic.");
+  // A trial holds its slot while it waits, so the slots bound the size of a batch.
+  if (options.batch) options.slots ??= BATCH_SLOTS;
   if (options.budget && !provers.some(({ model }) => model))
     warn("no prover calls a model, so --budget is unused. Name one with --prover.");
 

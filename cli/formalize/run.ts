@@ -7,7 +7,7 @@ import { packOrigin } from "../../workspace/origin.js";
 import { findProject } from "../../workspace/user-project.js";
 import { withFleet } from "../fleet/connect.js";
 import { conclude } from "../run/conclude.js";
-import { proversOf, runKey, runSettings, scopeOf } from "../run/settings.js";
+import { guidanceOf, proversOf, runKey, runSettings, scopeOf } from "../run/settings.js";
 import { type Launch, submitAndFollow } from "../run/submit.js";
 import { projectSettings, readOptions } from "../settings.js";
 import { say, warn } from "../terminal.js";
@@ -40,7 +40,7 @@ export async function formalize(sources: string[], command: Command): Promise<vo
   const provers = proversOf({ ...options, budget: options.budget ?? 0 });
   const choices = choicesOf(flags, options, provers);
   const roleModels = Object.values(choices.models);
-  const settings = runSettings(options, provers, roleModels);
+  const settings = { ...runSettings(options, provers, roleModels), guidance: guidanceOf(root, options) };
   const destination = await surveyDestination(root, flags, options.cacheDir);
   const target = options.target.length > 0 ? options.target : undefined;
   const loaded = await loadBook(

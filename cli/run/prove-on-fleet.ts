@@ -6,7 +6,7 @@ import { warn } from "../terminal.js";
 import { conclude } from "./conclude.js";
 import { dryRun } from "./dry-run.js";
 import { identityOf, subjectOf } from "./place.js";
-import { onBrokenOf, proversOf, runKey, runSettings, scopeOf, withEffort } from "./settings.js";
+import { guidanceOf, onBrokenOf, proversOf, runKey, runSettings, scopeOf, withEffort } from "./settings.js";
 import { type Launch, submitAndFollow } from "./submit.js";
 
 export async function proveOnFleet(path: string | undefined, command: Command): Promise<void> {
@@ -15,7 +15,13 @@ export async function proveOnFleet(path: string | undefined, command: Command): 
   const options = await readOptions(command, projectSettings(root));
   const scope = { ...scopeOf(options), place };
   const provers = withEffort(proversOf(options), options);
-  const settings = { ...runSettings(options, provers), onBroken: onBrokenOf(options, scope) };
+  const guidance = provers.some(({ model }) => model) ? guidanceOf(root, options) : undefined;
+  const settings = {
+    ...runSettings(options, provers),
+    onBroken: onBrokenOf(options, scope),
+    guidance,
+    polish: options.polish || undefined,
+  };
   const packing = packOrigin(project, warn);
   // Packing goes on while the fleet starts. A failure is reported where it is awaited, and must not count as unhandled.
   packing.catch(() => {});

@@ -24,7 +24,12 @@ async function proveWarm(place: string, command: Command): Promise<boolean> {
   const options = await optionsFor(place, command);
   const [first, ...successors] = proverNames(options);
   const needsRun =
-    options.coordinator || options.detach || options.dryRun || options.repair || options.target.length > 0;
+    options.coordinator ||
+    options.detach ||
+    options.dryRun ||
+    options.repair ||
+    options.polish ||
+    options.target.length > 0;
   if (needsRun || first !== "tactics") return false;
   if (successors.length > 0) {
     // A mistake in the other provers' flags is said now, and not only on the day when tactics fail.

@@ -3,13 +3,24 @@ import { basename } from "node:path";
 import { z } from "zod";
 import type { OnBroken } from "../../core/broken.js";
 import { InputError, messageOf } from "../../core/errors.js";
-import { type Price, toNanodollars } from "../../core/money.js";
+import { type Price, ratesUpTo, TOKEN_KINDS, toNanodollars } from "../../core/money.js";
 import { DEFAULT_MODEL, GivenPrice, KNOWN_PRICES } from "../../core/prices.js";
-import { Limits, type ProverChoice, ProverKind, proverLabel, type Scope, type Settings } from "../../core/settings.js";
+import {
+  Limits,
+  LONGEST_GUIDANCE,
+  type ProverChoice,
+  ProverKind,
+  proverLabel,
+  Reasoning,
+  type Scope,
+  type Settings,
+} from "../../core/settings.js";
 import { hashOf } from "../../workspace/hash.js";
+import { readSourceIfAny } from "../../workspace/sources.js";
 import { localCommandVariant } from "../local-provers.js";
 import { type Options, proverNames, readUserText } from "../settings.js";
 
+const GUIDANCE_FILE = "LEMMAFLEET.md";
 /** A run's key is the start of its project's name, and so much of a hash. */
 const KEY_LENGTHS = { name: 24, hash: 8 };
 
@@ -38,17 +49,20 @@ export function withEffort(provers: readonly ProverChoice[], { effort = 1 }: Opt
   return provers.map((one) => (one.kind === "tactics" && effort !== 1 ? { ...one, variant: `effort ${effort}` } : one));
 }
 
-/** Reads `KIND[:MODEL]`. A model's name may hold colons. */
+/** Reads `KIND[:MODEL][@LEVEL]`. A model's name may hold colons, and an `@` before anything but a level. */
 export function proverChoice(text: string, options: Options): ProverChoice {
-  const [word, given] = text.trim().split(/:(.*)/s);
+  const [name = "", level] = text.trim().split(new RegExp(`@(${Reasoning.options.join("|")})$`));
+  const reasoning = Reasoning.safeParse(level).data;
+  const [word, given] = name.split(/:(.*)/s);
   const kind = ProverKind.safeParse(word).data;
   if (!kind) throw new InputError(`${text} is no prover. The kinds are ${ProverKind.options.join(", ")}.`);
   if (kind === "anthropic" || kind === "openai") {
     const model = given || options.model || (kind === "anthropic" ? DEFAULT_MODEL : undefined);
     if (!model) throw new InputError("the openai prover needs a model. Write openai:MODEL, or give --model.");
-    return { kind, model };
+    const chosen = reasoning ?? options.reasoning;
+    return chosen ? { kind, model, reasoning: chosen } : { kind, model };
   }
-  if (given) throw new InputError(`the ${kind} prover takes no model, and is given ${given}.`);
+  if (given || level) throw new InputError(`the ${kind} prover takes no model, and is given ${given ?? level}.`);
   const variant = kind === "command" ? localCommandVariant(options) : undefined;
   return variant ? { kind, variant } : { kind };
 }
@@ -70,6 +84,17 @@ function readPrices(file: string): Record<string, Price> {
   }
 }
 
+/** What `--guidance` names, or else the project's own file, which may not lead out of the project. */
+export function guidanceOf(root: string, { guidance: file }: Options): string | undefined {
+  const text = file ? readUserText(file) : new TextDecoder().decode(readSourceIfAny(root, GUIDANCE_FILE) ?? undefined);
+  if (text.includes("\0")) throw new InputError(`${file ?? GUIDANCE_FILE} is not UTF-8 text. Save it as UTF-8.`);
+  if (text.length > LONGEST_GUIDANCE)
+    throw new InputError(
+      `${file ?? GUIDANCE_FILE} has more than ${LONGEST_GUIDANCE} characters, which every call would pay for.`,
+    );
+  return text.replaceAll("\r\n", "\n").trim() || undefined;
+}
+
 /** `others` are models that the run calls in other roles than proving. */
 export function runSettings(options: Options, provers: ProverChoice[], others: readonly ProverChoice[] = []): Settings {
   const { budget, theoremBudget, maxTurns, theoremSeconds, checkSeconds, effort } = options;
@@ -79,7 +104,9 @@ export function runSettings(options: Options, provers: ProverChoice[], others: r
     if (model === undefined) continue;
     const price = known.get(model);
     if (!price) throw new InputError(`no price is known for the model ${model}. Give it in a file with --prices.`);
-    const isFree = Object.values(price).every((rate) => rate === 0);
+    const isFree = ratesUpTo(price, Number.POSITIVE_INFINITY).every((rates) =>
+      TOKEN_KINDS.every((kind) => rates[kind] === 0),
+    );
     if (budget === undefined && !isFree && !options.dryRun)
       throw new InputError(`${model} costs money, and no paid call is made without --budget USD.`);
     prices[model] = price;

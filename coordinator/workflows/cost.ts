@@ -37,5 +37,6 @@ export function costReport(run: RunBase, work: { left: number; done: number }): 
     byModel: spendingBy(lines, ({ model }) => model),
     byRole: spendingBy(lines, ({ role }) => role),
     byWorker: spendingBy(lines, ({ worker }) => worker),
+    overbilled: run.ledger.overbilled.size > 0 ? [...run.ledger.overbilled.keys()] : undefined,
   };
 }

@@ -16,6 +16,7 @@ async function plan(run: EvalRun, context: PlanningContext): Promise<Event[]> {
   const matrix = await TrialMatrix.of(run, context);
   const { events, isStarved } = planTrials(matrix, context.slots);
   if (events.length > 0 || run.jobs.size > 0) return events;
+  if (isStarved && run.ledger.refunded) return [{ type: "limit-lifted", run: run.id }];
   if (isStarved) return [comeToRest(run, OUT_OF_BUDGET)];
   const awaitsApproval = draftsOf(matrix).some(({ report }) => report.state === "awaiting");
   return [comeToRest(run, awaitsApproval ? awaitApproval("drafted statements await approval") : null)];

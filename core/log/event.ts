@@ -12,6 +12,7 @@ import { Identifier, JobPlan } from "../job.js";
 import { Nanodollars, Tokens } from "../money.js";
 import { BlobId, Origin } from "../project.js";
 import { PROVING_EVENTS } from "../prove/events.js";
+import { SharedLemma } from "../prove/patch.js";
 import { ProveSpec } from "../prove/state.js";
 import { Settings } from "../settings.js";
 import { GrantedReservation, OwnerMoney, RunMoney } from "./ledger.js";
@@ -78,6 +79,7 @@ export const Event = z.discriminatedUnion("type", [
   /** Without tokens the cost is unknown, and the reservation stays charged. */
   runEvent("used", { call: z.string(), tokens: Tokens.nullable() }),
 
+  runEvent("lemma-published", { lemma: SharedLemma }),
   runEvent("issue-filed", { issue: IssueDraft }),
   runEvent("issue-closed", { number: z.int(), resolution: z.string() }),
 

@@ -8,7 +8,7 @@
 import { evalFold } from "../eval/fold.js";
 import { formalizeFold } from "../formalize/fold.js";
 import type { Origin } from "../project.js";
-import { proveFold } from "../prove/fold.js";
+import { checkProofsAgain, proveFold } from "../prove/fold.js";
 import { countBatch } from "./batches.js";
 import type { Event, EventOf, RunEvent } from "./event.js";
 import { currentJob, dropJob, handOver, indexJobs, queueJob, withdrawMember } from "./jobs.js";
@@ -110,6 +110,7 @@ function newRunBase(event: EventOf<"submitted">, at: number): RunBase {
     exhausted: false,
     limitReached: null,
     issues: [],
+    lemmas: [],
   };
 }
 
@@ -118,14 +119,17 @@ function isSameTree(a: Origin, b: Origin): boolean {
 }
 
 function resubmit(run: Run, event: EventOf<"submitted">, at: number): void {
-  if (isSameTree(run.origin, event.origin)) {
+  // Proofs are polished as they are checked. So those that have landed are checked again, as on another tree.
+  const startsPolishing = event.settings.polish && !run.settings.polish;
+  if (isSameTree(run.origin, event.origin) && !startsPolishing) {
     // The jobs that wait may have been planned for other provers.
     for (const job of run.queued) dropJob(run, job);
     // The trunk's bundles were cut from the first copy of the origin.
     run.origin = { ...event.origin, bundle: run.origin.bundle };
   } else {
     for (const job of run.jobs.values()) dropJob(run, job);
-    FOLDS[run.command].leaveOrigin(run);
+    if (run.command === "prove" && isSameTree(run.origin, event.origin)) checkProofsAgain(run);
+    else FOLDS[run.command].leaveOrigin(run);
     run.origin = event.origin;
   }
   run.spec = event.spec;
@@ -194,7 +198,9 @@ function takeUsage(state: FleetState, run: Run, { call, tokens }: EventOf<"used"
     reservation.unknown = true;
     return;
   }
-  currentJob(run, reservation)?.settledCalls.add(call);
+  const job = currentJob(run, reservation);
+  job?.settledCalls.add(call);
+  if (!job && reservation.terms?.batch) run.ledger.refunded = true;
   const spending = settle(run.ledger, reservation, tokens);
   const cost = spending?.nanodollars ?? 0;
   chargeOwner(state.owners, run.owner, cost - reservation.nanodollars, cost);
@@ -249,6 +255,7 @@ function applyToRun(state: FleetState, run: Run, event: RunEvent, at: number): v
     case "limit-lifted":
       run.limitReached = null;
       run.exhausted = false;
+      run.ledger.refunded = false;
       if (run.state === "waiting") wake(run);
       return;
     case "reserved":
@@ -256,6 +263,9 @@ function applyToRun(state: FleetState, run: Run, event: RunEvent, at: number): v
       return;
     case "used":
       takeUsage(state, run, event);
+      return;
+    case "lemma-published":
+      run.lemmas.push(event.lemma);
       return;
     case "issue-filed":
       fileIssue(run, event.issue);

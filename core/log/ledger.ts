@@ -5,7 +5,7 @@
  */
 import { z } from "zod";
 import { Identifier } from "../job.js";
-import { costOf, Nanodollars, noTokens, Price, TOKEN_KINDS, Tokens } from "../money.js";
+import { CallTerms, costOf, Nanodollars, noTokens, Price, TOKEN_KINDS, Tokens } from "../money.js";
 import { keyedBy, mapOf } from "./schemas.js";
 
 /** What a worker asks for. `theorem` is the job's member that the call is for. */
@@ -20,6 +20,7 @@ export const Reservation = z.object({
   role: z.string(),
   model: z.string(),
   nanodollars: Nanodollars,
+  terms: CallTerms.optional(),
 });
 export type Reservation = z.infer<typeof Reservation>;
 
@@ -62,11 +63,24 @@ export const Ledger = Commitments.extend({
   lines: keyedBy(Spending, lineKey),
   /** What was committed in a part of the log that is lost. It stays committed, in no account. */
   lost: Nanodollars.default(0),
+  /** A call in a batch has outlived its job and then given money back, which nobody was waiting for. */
+  refunded: z.boolean().default(false),
+  /** By model: the dearest call that was billed above its reservation. */
+  overbilled: mapOf(z.string(), Nanodollars).default(() => new Map()),
 });
 export type Ledger = z.infer<typeof Ledger>;
 
 export function emptyLedger(): Ledger {
-  return { committed: 0, accounts: new Map(), open: new Map(), shares: new Map(), lines: new Map(), lost: 0 };
+  return {
+    committed: 0,
+    accounts: new Map(),
+    open: new Map(),
+    shares: new Map(),
+    lines: new Map(),
+    lost: 0,
+    refunded: false,
+    overbilled: new Map(),
+  };
 }
 
 /** The commitments of one share, or of the whole ledger. */
@@ -110,8 +124,13 @@ export function settle(ledger: Ledger, reservation: GrantedReservation, tokens: 
   const nanodollars = costOf(tokens, price);
   ledger.open.delete(reservation.call);
   commit(ledger, reservation, nanodollars - reservation.nanodollars);
+  if (nanodollars > reservation.nanodollars)
+    ledger.overbilled.set(model, Math.max(nanodollars, ledger.overbilled.get(model) ?? 0));
   if (TOKEN_KINDS.every((kind) => tokens[kind] === 0)) return undefined;
-  const withoutCache = costOf(tokens, { ...price, cacheRead: price.input, cacheWrite: price.input });
+  const withoutCache = costOf(
+    { ...noTokens(), input: tokens.input + tokens.cacheRead + tokens.cacheWrite, output: tokens.output },
+    price,
+  );
   const spending = { model, role, theorem, worker, calls: 1, tokens, nanodollars, saved: withoutCache - nanodollars };
   addSpending(ledger.lines, lineKey(spending), spending);
   return spending;

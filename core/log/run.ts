@@ -10,6 +10,7 @@ import { Issue, type IssueDraft } from "../issue.js";
 import { Identifier, JobPlan } from "../job.js";
 import { Nanodollars } from "../money.js";
 import { BlobId, Origin } from "../project.js";
+import { SharedLemma } from "../prove/patch.js";
 import { LARGEST_PRIORITY, Settings } from "../settings.js";
 import { Ledger } from "./ledger.js";
 import { keyedBy, mapOf, StringSet } from "./schemas.js";
@@ -89,6 +90,8 @@ export const StoredRunBase = z.object({
   exhausted: z.boolean(),
   limitReached: LimitReached.nullable().default(null),
   issues: z.array(Issue),
+  /** What its provers have published, oldest first. */
+  lemmas: z.array(SharedLemma).default(() => []),
 });
 
 /** Other ways into a run's `jobs`. Only `jobs.ts` changes them, and a checkpoint leaves them out. */

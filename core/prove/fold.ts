@@ -305,6 +305,16 @@ export function leaveProvingOrigin(run: ProvingRun): void {
   for (const theorem of run.proving.theorems.values()) unlist(run, theorem);
 }
 
+/** Starts again on the same tree. So refutations, and values that a person has seen, need only the judge again. */
+export function checkProofsAgain(run: ProvingRun): void {
+  const before = [...run.proving.theorems.values()].map((theorem) => ({ ...theorem, theorem }));
+  leaveProvingOrigin(run);
+  for (const { theorem, refutation, found, data } of before) {
+    theorem.refutation = refutation;
+    if (data && found?.stage === "landed") theorem.found = { ...found, stage: "waiting" };
+  }
+}
+
 /** Another run's proofs become this one's candidates. */
 export function carryProofs(run: ProvingRun, source: Run): void {
   if (!("proving" in source)) return;

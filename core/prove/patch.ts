@@ -15,6 +15,8 @@ export type KeptCandidate = z.infer<typeof KeptCandidate>;
 export const Proof = Candidate.extend({
   /** Full names of its helpers. */
   helperNames: z.array(z.string()),
+  /** A hash of each one's statement, where the assistant gives one. */
+  helperKeys: z.array(z.string()).optional(),
   /** Those of its helpers that are only stated. They become holes of their own: the proof is a split. */
   lemmas: z.array(z.string()),
   /** Messages that it adds to the build. */
@@ -34,6 +36,12 @@ export const Patch = Proof.extend({
   replaces: z.string(),
 });
 export type Patch = z.infer<typeof Patch>;
+
+export const LONGEST_LEMMA = 20_000;
+
+/** A lemma that a prover has published, with its whole `text`. */
+export const SharedLemma = z.object({ name: z.string(), statement: z.string(), text: z.string(), module: z.string() });
+export type SharedLemma = z.infer<typeof SharedLemma>;
 
 /** A hole that a search has left. */
 export interface OpenHole {

@@ -440,6 +440,7 @@ export interface CostReport__Input {
   'byModel'?: (CostReport_Share__Input)[];
   'byRole'?: (CostReport_Share__Input)[];
   'byWorker'?: (CostReport_Share__Input)[];
+  'overbilled'?: (string)[];
   '_budgetUsd'?: "budgetUsd";
   '_forecastUsd'?: "forecastUsd";
 }
@@ -454,6 +455,7 @@ export interface CostReport {
   'byModel': (CostReport_Share)[];
   'byRole': (CostReport_Share)[];
   'byWorker': (CostReport_Share)[];
+  'overbilled': (string)[];
 }
 
 export interface Document__Input {
@@ -728,11 +730,13 @@ export interface FleetDefinition {
   Holdings: MethodDefinition<RunName__Input, Document__Input, RunName, Document>
   Join: MethodDefinition<WorkerMessage__Input, CoordinatorMessage__Input, WorkerMessage, CoordinatorMessage>
   ListIssues: MethodDefinition<RunName__Input, IssueList__Input, RunName, IssueList>
+  ListLemmas: MethodDefinition<LemmaQuery__Input, LemmaList__Input, LemmaQuery, LemmaList>
   ListNotices: MethodDefinition<Empty__Input, NoticeList__Input, Empty, NoticeList>
   ListOwners: MethodDefinition<Empty__Input, OwnerList__Input, Empty, OwnerList>
   ListRuns: MethodDefinition<Empty__Input, RunList__Input, Empty, RunList>
   ListShards: MethodDefinition<RunName__Input, ShardList__Input, RunName, ShardList>
   ListWorkers: MethodDefinition<Empty__Input, WorkerList__Input, Empty, WorkerList>
+  PublishLemma: MethodDefinition<NewLemma__Input, Lemma__Input, NewLemma, Lemma>
   PutBlob: MethodDefinition<Chunk__Input, BlobName__Input, Chunk, BlobName>
   Report: MethodDefinition<RunName__Input, Document__Input, RunName, Document>
   Reserve: MethodDefinition<Reservation__Input, Admission__Input, Reservation, Admission>
@@ -1062,6 +1066,38 @@ export interface Lease {
   'attempt': (number);
 }
 
+export interface Lemma__Input {
+  'name'?: (string);
+  'statement'?: (string);
+  'text'?: (string);
+  'module'?: (string);
+}
+
+export interface Lemma {
+  'name': (string);
+  'statement': (string);
+  'text': (string);
+  'module': (string);
+}
+
+export interface LemmaList__Input {
+  'lemmas'?: (Lemma__Input)[];
+}
+
+export interface LemmaList {
+  'lemmas': (Lemma)[];
+}
+
+export interface LemmaQuery__Input {
+  'run'?: (string);
+  'skip'?: (number);
+}
+
+export interface LemmaQuery {
+  'run': (string);
+  'skip': (number);
+}
+
 export interface Limits__Input {
   'turns'?: (number);
   'seconds'?: (number | string);
@@ -1090,6 +1126,16 @@ export interface NewIssue {
   'body': (string);
   'author': (string);
   'about': (string)[];
+}
+
+export interface NewLemma__Input {
+  'run'?: (string);
+  'lemma'?: (Lemma__Input | null);
+}
+
+export interface NewLemma {
+  'run': (string);
+  'lemma': (Lemma | null);
 }
 
 export interface NoticeList__Input {
@@ -1172,11 +1218,33 @@ export interface Pairs {
   'p': (number);
 }
 
+export interface Price_Tier__Input {
+  'input'?: (number | string);
+  'output'?: (number | string);
+  'cacheRead'?: (number | string);
+  'cacheWrite'?: (number | string);
+  'cacheWriteHour'?: (number | string);
+  'above'?: (number | string | Long);
+  '_cacheWriteHour'?: "cacheWriteHour";
+}
+
+export interface Price_Tier {
+  'input': (number);
+  'output': (number);
+  'cacheRead': (number);
+  'cacheWrite': (number);
+  'cacheWriteHour'?: (number);
+  'above': (number);
+}
+
 export interface Price__Input {
   'input'?: (number | string);
   'output'?: (number | string);
   'cacheRead'?: (number | string);
   'cacheWrite'?: (number | string);
+  'cacheWriteHour'?: (number | string);
+  'tiers'?: (Price_Tier__Input)[];
+  '_cacheWriteHour'?: "cacheWriteHour";
 }
 
 export interface Price {
@@ -1184,6 +1252,8 @@ export interface Price {
   'output': (number);
   'cacheRead': (number);
   'cacheWrite': (number);
+  'cacheWriteHour'?: (number);
+  'tiers': (Price_Tier)[];
 }
 
 export interface ProblemResult__Input {
@@ -1333,14 +1403,17 @@ export interface ProverChoice__Input {
   'kind'?: (ProverChoice_Kind__Input);
   'model'?: (string);
   'variant'?: (string);
+  'reasoning'?: (string);
   '_model'?: "model";
   '_variant'?: "variant";
+  '_reasoning'?: "reasoning";
 }
 
 export interface ProverChoice {
   'kind': (ProverChoice_Kind);
   'model'?: (string);
   'variant'?: (string);
+  'reasoning'?: (string);
 }
 
 export interface Rate__Input {
@@ -1365,6 +1438,18 @@ export interface ReportPart {
   'bytes': (Buffer);
 }
 
+export interface Reservation_Terms__Input {
+  'hourCache'?: (boolean);
+  'batch'?: (boolean);
+  '_hourCache'?: "hourCache";
+  '_batch'?: "batch";
+}
+
+export interface Reservation_Terms {
+  'hourCache'?: (boolean);
+  'batch'?: (boolean);
+}
+
 export interface Reservation__Input {
   'run'?: (string);
   'job'?: (string);
@@ -1376,6 +1461,8 @@ export interface Reservation__Input {
   'role'?: (string);
   'model'?: (string);
   'nanodollars'?: (number | string | Long);
+  'terms'?: (Reservation_Terms__Input | null);
+  '_terms'?: "terms";
 }
 
 export interface Reservation {
@@ -1389,6 +1476,7 @@ export interface Reservation {
   'role': (string);
   'model': (string);
   'nanodollars': (number);
+  'terms'?: (Reservation_Terms | null);
 }
 
 export interface RestorePart__Input {
@@ -1762,9 +1850,15 @@ export interface Settings__Input {
   'allowAxioms'?: (string)[];
   'limits'?: (Limits__Input | null);
   'onBroken'?: (Settings_OnBroken__Input);
+  'guidance'?: (string);
+  'polish'?: (boolean);
+  'batch'?: (boolean);
   '_budget'?: "budget";
   '_theoremBudget'?: "theoremBudget";
   '_onBroken'?: "onBroken";
+  '_guidance'?: "guidance";
+  '_polish'?: "polish";
+  '_batch'?: "batch";
 }
 
 export interface Settings {
@@ -1775,6 +1869,9 @@ export interface Settings {
   'allowAxioms': (string)[];
   'limits': (Limits | null);
   'onBroken'?: (Settings_OnBroken);
+  'guidance'?: (string);
+  'polish'?: (boolean);
+  'batch'?: (boolean);
 }
 
 export interface Shard__Input {

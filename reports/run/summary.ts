@@ -38,13 +38,16 @@ export function countsLine({ counts, theorems, state }: RunReport): string {
 }
 
 /** One line, or none for a run that has no budget and has spent nothing. */
-export function costLines({ usd, budgetUsd, unconfirmedUsd, forecastUsd, savedByCachingUsd }: CostReport): string[] {
+export function costLines(cost: CostReport): string[] {
+  const { usd, budgetUsd, unconfirmedUsd, forecastUsd, savedByCachingUsd, overbilled } = cost;
   if (!budgetUsd && usd === 0) return [];
   const ofBudget = budgetUsd === null ? "" : ` of ${dollars(budgetUsd)}`;
   const sentences = [`Spent ${dollars(usd)}${ofBudget}.`];
   if (unconfirmedUsd > 0) sentences.push(`Another ${dollars(unconfirmedUsd)} is held for calls whose bill never came.`);
   if (savedByCachingUsd > 0) sentences.push(`Prompt caching saved ${dollars(savedByCachingUsd)}.`);
   if (forecastUsd) sentences.push(`At this rate, finishing costs about ${dollars(forecastUsd)} more.`);
+  if (overbilled)
+    sentences.push(`${overbilled.join(", ")} billed more than a reply's limit allows, so each call now reserves more.`);
   return [sentences.join(" ")];
 }
 

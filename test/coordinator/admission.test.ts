@@ -116,6 +116,17 @@ it("keeps each of an evaluation's contestants within its own share", async () =>
   expect(await ask("same problem", 1, "M:a")).toEqual({ kind: "exhausted", budget: "theorem", left: 0 });
 });
 
+it("refuses the next call about a theorem that has left its job, as one does whose statement changes", async () => {
+  const { ask, journal } = funded({ budget: 100 });
+  await journal.record({
+    type: "enlisted",
+    run: "r",
+    commit: "0".repeat(40),
+    holes: [{ id: "M:a", statement: "new", data: false }],
+  });
+  expect([(await ask("stale", 1, "M:a")).kind, (await ask("other", 1, "M:b")).kind]).toEqual(["exhausted", "granted"]);
+});
+
 it.each([
   ["an attempt that is over", { attempt: 2 }],
   ["a model without a price", { model: "other" }],

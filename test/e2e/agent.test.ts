@@ -34,7 +34,7 @@ let recalled = false;
 
 const script = byTheorem({
   repaired: turns(
-    [think(200), call("submit", { proof: "by exact List.reverse_apend" })],
+    [think(200), call("submit", { proof: "by exact (List.reverse_apend).2" })],
     call("search", { name: "reverse append", constants: ["List.reverse"] }),
     ({ last }) => fenced(`by exact ${/^List\.reverse_append\b/m.exec(last)![0]}`),
   ),
@@ -181,6 +181,8 @@ it("fills a hole for data only with approval, and tells the model why a value wa
   const last = await fleet.user.run([...prove, "--json"]);
   expect(last.json).toMatchObject({ state: "finished", counts: { proved: 11, conditional: 1, open: 1, refuted: 1 } });
   expect(git(project, "show", `${last.json.branch}:Demo/Main.lean`)).toContain("def width : Nat := 8");
+  const polished = await fleet.user.run([...prove, "--polish", "--json"]);
+  expect(polished.json).toMatchObject({ state: "finished", counts: last.json.counts });
   const built = await lakeBuild(project, last.json.branch);
   expect([built.exitCode, built.all.match(/declaration uses .sorry/g)?.length]).toEqual([0, 2]);
 });

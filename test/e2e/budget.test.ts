@@ -72,7 +72,7 @@ describe("on one machine", async () => {
 });
 
 it("stays within its budget through 429s, 529s, cut streams and the death of a worker and the coordinator", async () => {
-  const [TURNS, BUDGET, REST_SECONDS] = [5, 55, 2];
+  const [TURNS, BUDGET, REST_SECONDS] = [5, 64, 2];
   /** Requests of these turns wait until the test lets them through. */
   const closed = new Set([2, 3, 4]);
   const held = new Set<Served>();

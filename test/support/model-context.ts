@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { pino } from "pino";
 import { onTestFinished } from "vitest";
 import type { Issue } from "../../core/issue.js";
-import { costOf, type Price, type Tokens } from "../../core/money.js";
+import { costOf, type Price, priceUnder, type Tokens } from "../../core/money.js";
 import { DEFAULT_MODEL } from "../../core/prices.js";
 import { Limits, type ProverChoice } from "../../core/settings.js";
 import { readTranscript } from "../../core/transcript-store.js";
@@ -38,7 +38,7 @@ export class RecordingMeter implements Meter {
     const call = this.calls.find((each) => each.id === id);
     if (!call || call.tokens !== undefined) throw new Error(`call ${id} was not reserved, or is settled twice`);
     call.tokens = tokens;
-    if (tokens) call.cost = costOf(tokens, this.prices[call.model]!);
+    if (tokens) call.cost = costOf(tokens, priceUnder(this.prices[call.model], call.terms));
   }
 
   backOff(_model: string, seconds: number) {
@@ -79,6 +79,9 @@ export async function modelContext(
       get: async (id) => blobs.get(id)!,
     },
     saveCheckpoint: async (id) => void checkpoints.push(id),
+    lemmas: { list: async () => [] },
+    definitions: async () => [],
+    tell: (activity: string) => logged.push(activity),
     issues: {
       list: async () => [...issues],
       async file(draft) {

@@ -105,6 +105,12 @@ function mapValues<From, To>(record: Record<string, From>, convert: (value: From
   return Object.fromEntries(Object.entries(record).map(([key, value]) => [key, convert(value)]));
 }
 
+/** An empty list and none are the same on the wire. */
+export function optionalList<Value, Wire>(codec: Codec<Value, Wire>): Codec<Value[] | undefined, Wire[]> {
+  const { encode, decode } = list(codec);
+  return { encode: (values) => encode(values ?? []), decode: (wire) => (wire.length > 0 ? decode(wire) : undefined) };
+}
+
 export function map<Value, Wire>(codec: Codec<Value, Wire>): Codec<Record<string, Value>, Record<string, Wire>> {
   return {
     encode: (values) => mapValues(values, codec.encode),

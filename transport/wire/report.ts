@@ -73,6 +73,7 @@ const costReport = message<CostReport, proto.CostReport>({
   byModel: shares,
   byRole: shares,
   byWorker: shares,
+  overbilled: textsIfAny,
 });
 
 const commonReport = message<Omit<CommonReport, "command">, Omit<proto.RunReport, keyof WireCommand>>({

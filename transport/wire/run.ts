@@ -7,7 +7,7 @@ import { RunSpec } from "../../core/log/event.js";
 import { Priority } from "../../core/log/run.js";
 import { AssistantName, Origin } from "../../core/project.js";
 import { RunArtifacts } from "../../core/report.js";
-import { type ProverChoice, type Scope, Settings } from "../../core/settings.js";
+import { type ProverChoice, Reasoning, type Scope, Settings } from "../../core/settings.js";
 import type * as proto from "../../proto/generated/fleet.js";
 import {
   type Codec,
@@ -22,6 +22,7 @@ import {
   number,
   oneof,
   optional,
+  optionalList,
   text,
   texts,
   validated,
@@ -53,6 +54,7 @@ const proverChoice = message<ProverChoice, proto.ProverChoice>({
   }),
   model: optional(text),
   variant: optional(text),
+  reasoning: optional(word(Reasoning)),
 });
 
 const formalizeSpec = message<Omit<FormalizeSpec, "command">, proto.FormalizeSpec>({
@@ -122,16 +124,27 @@ const origin = message<Origin, proto.Origin>({
   untracked: texts,
 });
 
+const RATES = {
+  input: number,
+  output: number,
+  cacheRead: number,
+  cacheWrite: number,
+  cacheWriteHour: optional(number),
+};
+
 const settings = message<Settings, proto.Settings>({
   provers: list(proverChoice),
   budget: nullable(number),
   theoremBudget: nullable(number),
-  prices: map(message({ input: number, output: number, cacheRead: number, cacheWrite: number })),
+  prices: map(message({ ...RATES, tiers: optionalList(message({ ...RATES, above: number })) })),
   allowAxioms: texts,
   limits: message({ turns: number, seconds: number, checkSeconds: number, effort: number }),
   onBroken: optional(
     enumeration({ stop: "ON_BROKEN_STOP", "keep-going": "ON_BROKEN_KEEP_GOING", repair: "ON_BROKEN_REPAIR" }),
   ),
+  guidance: optional(text),
+  polish: optional(flag),
+  batch: optional(flag),
 });
 
 export const submission = validated(

@@ -84,6 +84,7 @@ export const reservation = validated(
     role: text,
     model: text,
     nanodollars: number,
+    terms: optional(message({ hourCache: optional(flag), batch: optional(flag) })),
     run: text,
   }),
 );

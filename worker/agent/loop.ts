@@ -27,7 +27,7 @@ import {
   turnsTaken,
 } from "./history.js";
 import type { Prompt } from "./models/client.js";
-import { clip, prompt, scrub } from "./text.js";
+import { clip, prompt, scrub, tagged } from "./text.js";
 import { complain, runCall, type Tool, type ToolEnding, type ToolOutcome } from "./tool.js";
 
 /** A role, at one task. */
@@ -43,6 +43,8 @@ export interface Conversation<Result> {
   checkpoint: BlobId | null;
   /** Brings back what the tools of a resumed conversation had done outside its transcript. */
   restore?(transcript: Transcript): Promise<void>;
+  /** Is called whenever a reply has been answered, and the conversation goes on. */
+  onAnswer?(): void;
   /**
    * Reads a reply that calls no tool. If it gives nothing, the model is told to act. A role that has this also works on
    * a server without tools.
@@ -97,6 +99,7 @@ async function newTranscript<Result>(conversation: Conversation<Result>, context
   const { role, subject, system, tools } = conversation;
   const { env } = context.setup;
   const task = typeof conversation.task === "function" ? await conversation.task() : conversation.task;
+  const advice = context.guidance ? [prompt("guidance"), ...tagged("project_guidance", context.guidance)] : [];
   return {
     format: 1,
     role,
@@ -104,7 +107,7 @@ async function newTranscript<Result>(conversation: Conversation<Result>, context
     subject,
     system,
     tools: tools.map(({ spec }) => spec),
-    task: { shared: scrub(task.shared, env), own: scrub(task.own, env) },
+    task: { shared: scrub([...advice, task.shared].join("\n\n"), env), own: scrub(task.own, env) },
     entries: [],
     seconds: 0,
     ending: null,
@@ -192,8 +195,12 @@ class ConversationLoop<Result> {
       return undefined;
     }
     if (kind === "too-long") return endAtLimit("context", `the task is too long for the model: ${detail}`);
+    // A filter may object to this one task, and would again whenever the run was resumed.
+    if (kind === "filtered") return endAtLimit("refusal", `the server refuses this task: ${detail}`);
     const canDropTools = kind === "no-tools" && this.conversation.onText !== undefined && transcript.tools.length > 0;
     if (!canDropTools) throw new InputError(detail);
+    this.context.log.warn(`${detail}. The conversation goes on without tools.`);
+    this.context.tell(`${proverLabel(this.context.choice)} works without tools, which its server refuses`);
     transcript.tools = [];
     transcript.system += `\n\n${prompt("no-tools")}`;
     return undefined;
@@ -215,6 +222,7 @@ class ConversationLoop<Result> {
     if (answer.kind === "end") return { kind: "result", result: answer.result, words: answer.words };
 
     steps.push(answer);
+    this.conversation.onAnswer?.();
     if (repetitions(steps) === REPETITIONS_TO_WARN) appendPrompt(answer, "repeating");
     if (summaryWasAsked) {
       // The model wrote no summary, and is not asked twice.
@@ -232,7 +240,11 @@ class ConversationLoop<Result> {
 
   private async runCalls(reply: Reply): Promise<Answer | ToolEnding<Result>> {
     const results: Answer["results"] = [];
-    for (const [index, call] of callsOf(reply).entries()) {
+    const goesFirst = ({ name }: ToolCall): number =>
+      Number(this.conversation.tools.some((one) => one.goesFirst && one.spec.name === name));
+    for (const [index, call] of callsOf(reply)
+      .toSorted((a, b) => goesFirst(b) - goesFirst(a))
+      .entries()) {
       this.context.signal.throwIfAborted();
       const outcome = this.refuseCall(reply, call, index) ?? (await runCall(this.conversation.tools, call));
       if (outcome.kind === "end") return outcome;

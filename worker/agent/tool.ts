@@ -13,6 +13,8 @@ export type ToolOutcome<Result> = { kind: "answer"; text: string; isError: boole
 /** Whatever `run` throws is a fault of the machine. What is the model's fault goes back to it with `complain`. */
 export interface Tool<Result> {
   spec: ToolSpec;
+  /** It runs before the other calls of a reply, one of which may end the conversation. */
+  goesFirst?: boolean;
   run(input: unknown): Promise<ToolOutcome<Result>>;
 }
 

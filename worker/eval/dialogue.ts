@@ -3,7 +3,8 @@ import type { BlobId } from "../../core/project.js";
 import { proverLabel } from "../../core/settings.js";
 import { type Answer, type Reply, type Transcript, textOf } from "../../core/transcript.js";
 import { readTranscript, TranscriptWriter } from "../../core/transcript-store.js";
-import { ModelCaller } from "../agent/caller.js";
+import { hashOf } from "../../workspace/hash.js";
+import { type Batching, ModelCaller } from "../agent/caller.js";
 import type { Prompt, PromptMessage } from "../agent/models/client.js";
 import { scrub } from "../agent/text.js";
 import type { ModelContext } from "../provers/prover.js";
@@ -102,7 +103,7 @@ export class Dialogue {
         if (opening === undefined) opening = text;
         else messages.push(userMessage(text));
         const request: Prompt = { system: "", tools: [], opening: ["", opening], messages, temperature };
-        const reply = await this.exchange(addressee + text, () => call(caller, request));
+        const reply = await this.exchange(addressee + text, () => call(caller, request, this.batching(request)));
         messages.push(nonEmpty(reply));
         return textOf(reply);
       },
@@ -112,6 +113,19 @@ export class Dialogue {
   async end(ending: string): Promise<void> {
     this.transcript.ending = ending;
     if (this.exchanges > 0) await this.context.saveCheckpoint(await this.writer.saveWhole(this.transcript));
+  }
+
+  private batching(request: Prompt): Batching {
+    const { context, transcript } = this;
+    const hash = hashOf(String(this.exchanges), JSON.stringify(request));
+    return {
+      pending: transcript.pending?.request === hash ? transcript.pending : undefined,
+      submits: context.batch ?? false,
+      save: async (pending) => {
+        transcript.pending = { ...pending, request: hash };
+        await context.saveCheckpoint(await this.writer.saveWhole(transcript));
+      },
+    };
   }
 
   private async exchange(text: string, ask: () => Promise<TimedReply>): Promise<Reply> {
@@ -129,6 +143,7 @@ export class Dialogue {
       transcript.entries = [...transcript.entries.slice(0, 2 * this.exchanges - 1), userMessage(text), reply];
     }
     transcript.seconds += seconds;
+    transcript.pending = undefined;
     this.exchanges++;
     await this.context.saveCheckpoint(await this.writer.saveTurn(transcript));
     return reply;
@@ -143,8 +158,8 @@ export class Dialogue {
   }
 }
 
-async function call(caller: ModelCaller, request: Prompt): Promise<TimedReply> {
-  const outcome = await caller.call(request);
+async function call(caller: ModelCaller, request: Prompt, batching: Batching): Promise<TimedReply> {
+  const outcome = await caller.call(request, batching);
   switch (outcome.kind) {
     case "replied":
       return outcome;
@@ -155,6 +170,8 @@ async function call(caller: ModelCaller, request: Prompt): Promise<TimedReply> {
       throw new OverLimit("what is left of --theorem-budget does not cover another turn");
     case "too-long":
       throw new OverLimit(`the conversation is too long for the model: ${outcome.detail}`);
+    case "filtered":
+      throw new OverLimit(`the server refuses this request: ${outcome.detail}`);
     default:
       throw new InputError(outcome.detail);
   }

@@ -3,7 +3,7 @@ import { endsInLoop } from "../../core/eval/failures.js";
 import type { Candidate } from "../../core/prove/patch.js";
 import { fencedCode } from "../agent/proof-text.js";
 import { prompt, tagged } from "../agent/text.js";
-import { commandProver } from "../provers/command.js";
+import { attemptWithCommand } from "../provers/command.js";
 import type { ModelContext } from "../provers/prover.js";
 import type { Thread } from "./dialogue.js";
 import { checkAndJudge, type Failed, failed, type Proved, type ProvingTask, problemParts } from "./proving.js";
@@ -51,7 +51,7 @@ export function commandProposer({ posed, informal, hint }: ProvingTask, context:
   const source = informal ? { statement: informal, proof: "", cites: [] } : null;
   return async (feedback) => {
     if (feedback) notes.push(feedback);
-    const attempt = await commandProver.attempt(
+    const attempt = await attemptWithCommand(
       { assistant: "lean", declaration, notes, source, forbidden: [], lemmasLeft: 0, checkpoint: null },
       { ...context, checker, project },
     );

@@ -4,7 +4,7 @@ import type { Assignment, JobResult } from "../../core/job.js";
 import type { ProverChoice } from "../../core/settings.js";
 import type { Machine } from "../../workspace/machine.js";
 import type { RunWorkspaces } from "../../workspace/workspaces.js";
-import type { ModelContext, ProverSetup } from "../provers/prover.js";
+import type { ModelContext, ProverSetup, SharedLemmas } from "../provers/prover.js";
 
 /** A member of a job: its name, a task or a trial. */
 export type Member = string | { id: string } | { member: string };
@@ -28,6 +28,7 @@ export interface JobContext {
   eachInSlot<T extends Member>(members: readonly T[], work: (member: T) => Promise<void>): Promise<void>;
   /** For a conversation about `member`, which `account` pays for. Its checkpoints are filed under `member`. */
   model(choice: ProverChoice, about: { member: string; account: string }): ModelContext;
+  lemmas: SharedLemmas;
   /** Resolves once the result is stored. */
   report(result: JobResult): Promise<void>;
 }

@@ -1,151 +1,137 @@
-import type { z } from "zod";
-import { withoutMarks } from "../../core/broken.js";
-import { MachineFault } from "../../core/errors.js";
-import type { ProveJobSpec, Task, TheoremResult } from "../../core/job.js";
+import { MachineFault, messageOf } from "../../core/errors.js";
+import type { Task } from "../../core/job.js";
 import { Index } from "../../core/judge/trunk.js";
-import { type Declaration, Manifest } from "../../core/project.js";
-import type { KeptCandidate, OpenHole, Patch, Proof } from "../../core/prove/patch.js";
+import { type Declaration, Manifest, type Module } from "../../core/project.js";
 import { proverLabel } from "../../core/settings.js";
-import type { Checker, Project } from "../../workspace/assistant.js";
-import { mergeWords } from "../../workspace/merge-text.js";
-import { PROVERS } from "../provers/index.js";
-import type { ProverOutcome } from "../provers/prover.js";
+import type { Workspace } from "../../workspace/workspaces.js";
+import type { Sibling } from "../provers/prover.js";
 import type { Handler, JobContext } from "./job.js";
+import { type SiblingGroup, siblingGroups } from "./prove/siblings.js";
+import { definitionsReachedBy, landedText } from "./prove/surroundings.js";
+import {
+  type CreditedOutcome,
+  type OpenedHole,
+  reportedOutcome,
+  runProver,
+  type Spec,
+  type Surroundings,
+} from "./prove/turn.js";
 
-const LONGEST_REASON = 2000;
+/** As in `:= by sorry`. */
+const WORDS_OF_ONE_HOLE = 3;
 
-type Spec = z.infer<typeof ProveJobSpec>;
-/** `by` is the label of the prover that gets the credit. */
-type CreditedOutcome = ProverOutcome & { by: string };
+/** One shard, in the workspace of its snapshot. */
+class Shard {
+  private readonly groups: Map<string, SiblingGroup>;
 
-/** One hole of a snapshot, ready to have candidates checked. */
-interface OpenedHole {
-  project: Project;
-  declaration: Declaration;
-  checker: Checker;
-}
-
-/** A checker that remembers the best part among all that a prover has it check, so that no prover need know of parts. */
-function keepingBestPart(checker: Checker): { checker: Checker; best(): Proof | undefined } {
-  let best: Proof | undefined;
-  const check: Checker["check"] = async (candidate, options) => {
-    const outcome = await checker.check(candidate, options);
-    const part = outcome.kind === "failed" ? outcome.progress : undefined;
-    if (part && (!best || (part.holesLeft ?? 0) < (best.holesLeft ?? 0))) best = part;
-    return outcome;
-  };
-  return { checker: Object.create(checker, { check: { value: check } }), best: () => best };
-}
-
-/** Where the author has edited the body since a candidate was made, the candidate changes only what they have left alone. */
-async function withAuthorsEdits({ body, replaces }: KeptCandidate, present: string): Promise<string> {
-  if (replaces === undefined || withoutMarks(replaces) === withoutMarks(present)) return body;
-  return mergeWords(present, replaces, body);
-}
-
-/** Checks again the proofs that failed on an earlier snapshot, or were found on another tree. It costs no money. */
-async function recheck({ candidates, lemmasLeft }: Task, checker: Checker): Promise<CreditedOutcome> {
-  let failure: CreditedOutcome = { kind: "failed", reason: "", candidates: [], by: "" };
-  for (const candidate of candidates) {
-    const { prover, helpers } = candidate;
-    const body = await withAuthorsEdits(candidate, checker.body);
-    const outcome = await checker.check({ body, helpers }, { split: lemmasLeft > 0 });
-    if (outcome.kind === "checked" && outcome.proof.lemmas.length <= lemmasLeft)
-      return { kind: "proved", proof: outcome.proof, by: prover };
-    if (outcome.kind === "failed" && outcome.progress && failure.by === "")
-      failure = { kind: "failed", reason: "", candidates: [], part: outcome.progress, by: prover };
+  constructor(
+    private readonly spec: Spec,
+    private readonly job: JobContext,
+    private readonly workspace: Workspace,
+    private readonly manifest: Manifest,
+    private readonly module: Module,
+    private readonly declarations: ReadonlyMap<string, Declaration>,
+  ) {
+    // A conversation is booked under one theorem, so with a cap for each they do not share one.
+    const mayShare = spec.prover?.model && job.assignment.settings.theoremBudget === null;
+    this.groups = mayShare ? siblingGroups(spec.tasks, declarations) : new Map();
   }
-  return failure;
-}
 
-function brokenNotes({ broken }: Declaration): string[] {
-  if (!broken) return [];
-  return [
-    `It had this proof, which no longer compiles. Start from it.\n${broken.body}\nThe first error: ${broken.error}`,
-  ];
-}
+  async work(task: Task): Promise<void> {
+    const group = this.groups.get(task.id);
+    if (!group) return this.prove(task);
+    if (group.tasks[0] === task) return this.proveWithSiblings(task, group).finally(group.release);
+    await group.released;
+    if (group.proved.has(task.id) || this.job.draining.aborted) return;
+    const failure = group.failures.get(task.id);
+    return this.prove(failure ? { ...task, notes: [...task.notes, failure] } : task);
+  }
 
-/** By the key of each goal. */
-function notesOn(open: readonly OpenHole[], { holes = [] }: Declaration): Record<string, string> {
-  const keys = new Map(holes.map(({ goal, key }) => [goal, key]));
-  return Object.fromEntries(open.flatMap(({ goal, note }) => (keys.get(goal) ? [[keys.get(goal), note]] : [])));
-}
-
-async function runProver(
-  { prover, forbidden }: Spec,
-  task: Task,
-  hole: OpenedHole,
-  job: JobContext,
-): Promise<CreditedOutcome> {
-  const { project, declaration, checker } = hole;
-  if (!prover) return recheck(task, checker);
-  // No model is paid to work on a statement before somebody has looked for a counterexample to it.
-  const refutation = prover.model && task.unexamined ? await checker.counterexample() : undefined;
-  if (refutation) return { kind: "refuted", proof: refutation, by: "tactics" };
-  const { id, account, source, lemmasLeft, checkpoint } = task;
-  const notes = [...brokenNotes(declaration), ...task.notes];
-  const watched = keepingBestPart(checker);
-  const { assistant } = job.assignment.origin;
-  const outcome = await PROVERS[prover.kind].attempt(
-    { assistant, declaration, notes, forbidden, source, lemmasLeft, checkpoint },
-    { ...job.model(prover, { member: id, account }), checker: watched.checker, project },
-  );
-  const by = proverLabel(prover);
-  return outcome.kind === "failed" ? { ...outcome, part: outcome.part ?? watched.best(), by } : { ...outcome, by };
-}
-
-/** What the coordinator is told. It is told nothing of a theorem that was stopped by a drain, which goes on elsewhere. */
-function reportedOutcome(
-  outcome: CreditedOutcome,
-  { id, statement }: Task,
-  { checker, declaration }: OpenedHole,
-): TheoremResult["outcome"] | undefined {
-  const claim = { id, statement, prover: outcome.by };
-  const patchOf = (proof: Proof): Patch => ({ ...proof, ...claim, replaces: checker.body });
-  switch (outcome.kind) {
-    case "proved":
-      return { kind: "proved", patch: patchOf(outcome.proof) };
-    case "refuted":
-      return { kind: "refuted", refutation: { ...claim, proof: outcome.proof } };
-    case "failed":
+  private async proveWithSiblings(task: Task, group: SiblingGroup): Promise<void> {
+    let isReleased = false;
+    const siblingOf = async (other: Task): Promise<Sibling> => {
+      const hole = await this.open(other);
       return {
-        kind: "failed",
-        reason: outcome.reason.slice(0, LONGEST_REASON),
-        candidates: outcome.candidates.map((candidate) => ({ ...candidate, replaces: checker.body })),
-        part: outcome.part && patchOf(outcome.part),
-        tried: outcome.open && notesOn(outcome.open, declaration),
+        ...hole,
+        isWaiting: () => !isReleased && !group.proved.has(other.id),
+        accept: async (proof) => {
+          group.proved.add(other.id);
+          await this.report(
+            { kind: "proved", proof, by: this.spec.prover ? proverLabel(this.spec.prover) : "" },
+            other,
+            hole,
+          );
+        },
+        reject: (note) => void group.failures.set(other.id, note),
       };
-    case "stopped":
-      return outcome.cause === "budget" ? { kind: "out-of-budget" } : undefined;
+    };
+    const release = (): void => {
+      isReleased = true;
+      group.release();
+    };
+    await this.prove(task, { others: await Promise.all(group.tasks.slice(1).map(siblingOf)), release });
+  }
+
+  private async prove(task: Task, siblings?: Surroundings["siblings"]): Promise<void> {
+    const { spec, job, workspace, manifest } = this;
+    const { trunk } = spec;
+    const hole = await this.open(task);
+    const shown = [task.id, ...(siblings?.others ?? []).map(({ declaration }) => declaration.id)];
+    const surroundings: Surroundings = {
+      siblings,
+      definitions: () => definitionsReachedBy(shown, manifest, workspace.root, job.blobs),
+      landed: trunk && ((path) => landedText(path, trunk, workspace, job.blobs)),
+    };
+    await this.report(await runProver(spec, task, hole, job, surroundings), task, hole);
+  }
+
+  private async open({ id, refused }: Task): Promise<OpenedHole> {
+    const {
+      spec,
+      job,
+      workspace: { project },
+    } = this;
+    const { allowAxioms, limits } = job.assignment.settings;
+    const declaration = this.declarations.get(id);
+    if (!declaration) throw new MachineFault(`the index of ${spec.module} lacks ${id}`);
+    const rules = { forbidden: spec.forbidden, refused, allowAxioms, seconds: limits.checkSeconds, signal: job.signal };
+    return { project, declaration, checker: await project.checker(this.module, declaration, rules) };
+  }
+
+  /** Only a body that was one hole is polished: the rest of any other is its author's. A failure there costs only the polish. */
+  private async polished(outcome: CreditedOutcome, { declaration, checker }: OpenedHole): Promise<CreditedOutcome> {
+    const { job } = this;
+    const { polish, limits } = job.assignment.settings;
+    const wasOneHole =
+      declaration.hole === "proof" &&
+      !declaration.broken &&
+      checker.body.trim().split(/\s+/).length <= WORDS_OF_ONE_HOLE;
+    if (!polish || outcome.kind !== "proved" || !wasOneHole || job.draining.aborted) return outcome;
+    const proof = await checker.polish?.(outcome.proof, limits.effort).catch((error) => {
+      job.log.warn({ theorem: declaration.name, error: messageOf(error) }, "cannot polish a proof");
+      return undefined;
+    });
+    return { ...outcome, proof: proof ?? outcome.proof };
+  }
+
+  private async report(credited: CreditedOutcome, task: Task, hole: OpenedHole): Promise<void> {
+    const { job, spec } = this;
+    const outcome = reportedOutcome(await this.polished(credited, hole), task, hole);
+    // A failure may be the doing of the abort, and a proof is worth keeping even then.
+    if (outcome?.kind !== "proved") job.signal.throwIfAborted();
+    if (outcome) await job.report({ kind: "theorem", id: task.id, snapshot: spec.snapshot.commit, outcome });
   }
 }
 
 /** Gives each theorem of a shard to its prover, and reports each as it ends. */
 export const proveJob: Handler<Spec> = async (spec, job) => {
-  const { blobs, signal, assignment } = job;
-  const { allowAxioms, limits } = assignment.settings;
-  const manifest = await blobs.read(spec.snapshot.manifest, Manifest);
+  const manifest = await job.blobs.read(spec.snapshot.manifest, Manifest);
   const module = manifest.modules.find(({ name }) => name === spec.module);
   if (!module?.index) throw new MachineFault(`the snapshot has no index of ${spec.module}`);
-  const index = await blobs.read(module.index, Index);
+  const index = await job.blobs.read(module.index, Index);
   const declarations = new Map(index.map((declaration) => [declaration.id, declaration]));
-
-  await job.workspaces.read(spec.snapshot, ({ project }) =>
-    job.eachInSlot(spec.tasks, async (task) => {
-      const declaration = declarations.get(task.id);
-      if (!declaration) throw new MachineFault(`the index of ${spec.module} lacks ${task.id}`);
-      const rules = {
-        forbidden: spec.forbidden,
-        refused: task.refused,
-        allowAxioms,
-        seconds: limits.checkSeconds,
-        signal,
-      };
-      const hole = { project, declaration, checker: await project.checker(module, declaration, rules) };
-      const outcome = reportedOutcome(await runProver(spec, task, hole, job), task, hole);
-      // A failure may be the doing of the abort, and a proof is worth keeping even then.
-      if (outcome?.kind !== "proved") signal.throwIfAborted();
-      if (outcome) await job.report({ kind: "theorem", id: task.id, snapshot: spec.snapshot.commit, outcome });
-    }),
-  );
+  await job.workspaces.read(spec.snapshot, (workspace) => {
+    const shard = new Shard(spec, job, workspace, manifest, module, declarations);
+    return job.eachInSlot(spec.tasks, (task) => shard.work(task));
+  });
 };

@@ -8,6 +8,8 @@ import { hashOf } from "../../workspace/hash.js";
 import { tether } from "../../workspace/process/tether.js";
 import type { ProofTask, Prover, ProverContext, ProverOutcome } from "./prover.js";
 
+type CommandContext = Pick<ProverContext, "setup" | "checker" | "project" | "limits" | "signal" | "log">;
+
 /** Of the worker's own variables, those that a command has no need of. */
 const WITHHELD_VARIABLES = ["LEMMAFLEET_TOKEN", "LEMMAFLEET_NATS_TOKEN"];
 const VARIANT_LENGTH = 12;
@@ -21,7 +23,7 @@ async function beginningOf(stream: Readable): Promise<string> {
 
 function taskJson(
   { declaration, assistant, notes, forbidden, source }: ProofTask,
-  context: ProverContext,
+  context: CommandContext,
   goals: string[],
 ): string {
   const { name, module, file, line, hole, broken } = declaration;
@@ -53,41 +55,43 @@ function failed(reason: string): ProverOutcome {
   return { kind: "failed", reason, candidates: [] };
 }
 
+export async function attemptWithCommand(task: ProofTask, context: CommandContext): Promise<ProverOutcome> {
+  const { setup, checker, limits, signal } = context;
+  if (!setup.command) throw new MachineFault("this worker has no --command");
+  const input = taskJson(task, context, await checker.goals());
+  signal.throwIfAborted();
+  const inherited = Object.entries(setup.env).filter(([name]) => !WITHHELD_VARIABLES.includes(name));
+  const env = { ...Object.fromEntries(inherited), LEMMAFLEET_THEOREM: task.declaration.name };
+  const child = tether(["/bin/sh", "-c", setup.command.line], { cwd: setup.command.cwd, env });
+  let timedOut = false;
+  const timer = setTimeout(() => {
+    timedOut = true;
+    child.kill();
+  }, limits.seconds * 1000);
+  signal.addEventListener("abort", child.kill);
+  child.stdin.end(`${input}\n`);
+  const [output, errorOutput, { code }] = await Promise.all([
+    beginningOf(child.stdout),
+    beginningOf(child.stderr),
+    child.ended,
+  ]);
+  clearTimeout(timer);
+  signal.removeEventListener("abort", child.kill);
+  signal.throwIfAborted();
+
+  if (timedOut) return failed(`the command gave no answer within ${limits.seconds} s`);
+  if (output.length > LONGEST_PROOF) return failed(`the command printed more than ${LONGEST_PROOF} characters`);
+  if (output.trim() === "") {
+    const ending = code === 0 ? "" : `, and ended with status ${code}: ${errorOutput.trim().split("\n").at(-1)}`;
+    return failed(`the command gave no answer${ending}`);
+  }
+  const candidate = { body: output.replace(/^\ufeff/, "").trimEnd(), helpers: "" };
+  const outcome = await checker.check(candidate);
+  if (outcome.kind === "checked") return { kind: "proved", proof: outcome.proof };
+  return { kind: "failed", reason: describeFailure(outcome), candidates: [candidate] };
+}
+
 export const commandProver: Prover = {
   lacks: ({ command }) => (command ? undefined : "no --command is given"),
-  async attempt(task, context): Promise<ProverOutcome> {
-    const { setup, checker, limits, signal } = context;
-    if (!setup.command) throw new MachineFault("this worker has no --command");
-    const input = taskJson(task, context, await checker.goals());
-    signal.throwIfAborted();
-    const inherited = Object.entries(setup.env).filter(([name]) => !WITHHELD_VARIABLES.includes(name));
-    const env = { ...Object.fromEntries(inherited), LEMMAFLEET_THEOREM: task.declaration.name };
-    const child = tether(["/bin/sh", "-c", setup.command.line], { cwd: setup.command.cwd, env });
-    let timedOut = false;
-    const timer = setTimeout(() => {
-      timedOut = true;
-      child.kill();
-    }, limits.seconds * 1000);
-    signal.addEventListener("abort", child.kill);
-    child.stdin.end(`${input}\n`);
-    const [output, errorOutput, { code }] = await Promise.all([
-      beginningOf(child.stdout),
-      beginningOf(child.stderr),
-      child.ended,
-    ]);
-    clearTimeout(timer);
-    signal.removeEventListener("abort", child.kill);
-    signal.throwIfAborted();
-
-    if (timedOut) return failed(`the command gave no answer within ${limits.seconds} s`);
-    if (output.length > LONGEST_PROOF) return failed(`the command printed more than ${LONGEST_PROOF} characters`);
-    if (output.trim() === "") {
-      const ending = code === 0 ? "" : `, and ended with status ${code}: ${errorOutput.trim().split("\n").at(-1)}`;
-      return failed(`the command gave no answer${ending}`);
-    }
-    const candidate = { body: output.replace(/^\ufeff/, "").trimEnd(), helpers: "" };
-    const outcome = await checker.check(candidate);
-    if (outcome.kind === "checked") return { kind: "proved", proof: outcome.proof };
-    return { kind: "failed", reason: describeFailure(outcome), candidates: [candidate] };
-  },
+  attempt: attemptWithCommand,
 };

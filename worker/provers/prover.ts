@@ -1,16 +1,19 @@
 import type { Logger } from "pino";
 import type { Issue, IssueDraft } from "../../core/issue.js";
-import type { Price, Tokens } from "../../core/money.js";
+import type { CallTerms, Price, Tokens } from "../../core/money.js";
 import type { AssistantName, BlobId, Declaration } from "../../core/project.js";
-import type { Candidate, OpenHole, Proof } from "../../core/prove/patch.js";
+import type { Candidate, OpenHole, Proof, SharedLemma } from "../../core/prove/patch.js";
 import type { Limits, ProverChoice } from "../../core/settings.js";
 import type { Checker, Project } from "../../workspace/assistant.js";
 
 export interface ProofTask {
+  toolchain?: string;
   assistant: AssistantName;
   declaration: Declaration;
   /** Why earlier attempts failed, and why the judge refused any. */
   notes: string[];
+  /** By the key of a goal: what the search has tried there. */
+  tried?: Record<string, string>;
   /** Names that the proof may not use, because they are refuted or rest on something that is. */
   forbidden: string[];
   /** In a formalization: the source's statement and proof, and our names for what that proof cites. */
@@ -33,6 +36,7 @@ export interface ModelCall {
   role: string;
   /** The most that it can cost, in nanodollars. */
   worstCase: number;
+  terms: CallTerms;
 }
 
 /** The run's ledger, as one theorem or task sees it. */
@@ -66,6 +70,12 @@ export interface ModelContext {
   setup: ProverSetup;
   limits: Limits;
   prices: Record<string, Price>;
+  /** The project's own advice. */
+  guidance?: string;
+  /** An evaluation's calls go into batches. */
+  batch?: boolean;
+  /** Shows those who watch the run what it is doing. */
+  tell(activity: string): void;
   meter: Meter;
   blobs: Blobs;
   /** Tells the coordinator, durably, where the conversation stands. It is also what `transcript` shows. */
@@ -78,7 +88,32 @@ export interface ModelContext {
   log: Logger;
 }
 
+/** Another small declaration, which a conversation may prove beside its own. */
+export interface Sibling {
+  declaration: Declaration;
+  checker: Checker;
+  /** It has no prover of its own yet. */
+  isWaiting(): boolean;
+  accept(proof: Proof): Promise<void>;
+  /** Its own prover reads the note. */
+  reject(note: string): void;
+}
+
+/** The lemmas that the run's provers have published. */
+export interface SharedLemmas {
+  list(): Promise<SharedLemma[]>;
+  /** Gives the lemma that the run keeps: this one, or an earlier one with its name or its statement. */
+  publish(lemma: SharedLemma): Promise<SharedLemma>;
+}
+
 export interface ProverContext extends ModelContext {
+  lemmas: SharedLemmas;
+  /** The texts of the project's definitions that the statement reaches. */
+  definitions(): Promise<string[]>;
+  /** A file of the project with the proofs that have landed. */
+  landed?(path: string): Promise<string | null>;
+  /** After `release`, they get provers of their own. */
+  siblings?: { others: Sibling[]; release(): void };
   checker: Checker;
   project: Pick<Project, "root" | "libraries">;
 }

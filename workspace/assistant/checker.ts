@@ -1,6 +1,6 @@
-import type { CheckOutcome, ProcessFailure } from "../../core/outcome.js";
+import type { CheckOutcome, Failure, ProcessFailure } from "../../core/outcome.js";
 import type { Diagnostic } from "../../core/project.js";
-import type { Candidate, OpenHole, Proof } from "../../core/prove/patch.js";
+import type { Candidate, OpenHole, Proof, SharedLemma } from "../../core/prove/patch.js";
 
 /** What a run asks of a candidate, beyond that it checks. */
 export interface CheckRules {
@@ -25,6 +25,25 @@ export interface SearchOptions {
   onOpenHole?(hole: OpenHole): void;
 }
 
+export interface CheckOptions {
+  /** Helpers may be left as holes. */
+  split?: boolean;
+  /** Helpers need not be named after the declaration. */
+  anyName?: boolean;
+  /** For `complete`: steps that fail go to the search too, and not only the draft's own holes. */
+  replacesSteps?: boolean;
+}
+
+/** What the search has made of a draft. */
+export interface Completion {
+  outcome: CheckOutcome;
+  /** The draft with the mends and the proofs that were found, and holes for the rest. */
+  body: string;
+}
+
+/** A lemma that holds, with its text as a helper. */
+export type CheckedLemma = Omit<SharedLemma, "module"> & { kind: "lemma" };
+
 /** The fast checker, at one declaration. It advises; only the judge says "proved". */
 export interface Checker {
   /** The declaration's text up to its body. */
@@ -35,11 +54,14 @@ export interface Checker {
   preamble: string;
   /** The goal at each hole. */
   goals(): Promise<string[]>;
-  /**
-   * `body` is a whole body or a bare term or `by` block; the proof that comes back holds it as a whole body. With
-   * `split`, helpers may be left as holes.
-   */
-  check(candidate: Candidate, options?: { split?: boolean }): Promise<CheckOutcome>;
+  /** `body` is a whole body or a bare term or `by` block; the proof that comes back holds it as a whole body. */
+  check(candidate: Candidate, options?: CheckOptions): Promise<CheckOutcome>;
+  /** Mends a draft that does not check where that is cheap, and has the search fill its holes. Gives nothing if neither helps. */
+  complete?(draft: Candidate, effort: number, options?: CheckOptions): Promise<Completion | undefined>;
+  /** Gives a shorter proof, or the same. */
+  polish?(proof: Proof, effort: number): Promise<Proof>;
+  /** Checks one whole lemma before the declaration, after the helpers that it needs. */
+  checkLemma?(text: string, needed: string): Promise<CheckedLemma | Failure | ProcessFailure>;
   /** Checks a term or `by` block as a proof of the statement's negation that rests on nothing open. */
   refute(proof: string): Promise<CheckOutcome>;
   /** Runs commands in the declaration's scope, for their messages alone. */

@@ -7,11 +7,26 @@ import type { z } from "zod";
 import { withoutMarks } from "../../../core/broken.js";
 import { MachineFault } from "../../../core/errors.js";
 import { HOLE_AXIOM } from "../../../core/judge/audit.js";
-import { type CheckOutcome, describeFailure, failure, type ProcessFailure, refusal } from "../../../core/outcome.js";
+import {
+  type CheckOutcome,
+  describeFailure,
+  type Failure,
+  failure,
+  type ProcessFailure,
+  refusal,
+} from "../../../core/outcome.js";
 import { type Declaration, type Diagnostic, isExampleName } from "../../../core/project.js";
 import { type Candidate, LONGEST_PROOF, type Proof, sameCandidate } from "../../../core/prove/patch.js";
 import { render } from "../../../core/prove/splice.js";
-import type { Checker, CheckRules, KnownDeclaration, SearchOptions } from "../../../workspace/assistant.js";
+import type {
+  CheckedLemma,
+  Checker,
+  CheckOptions,
+  CheckRules,
+  Completion,
+  KnownDeclaration,
+  SearchOptions,
+} from "../../../workspace/assistant.js";
 import { hashOf } from "../../../workspace/hash.js";
 import { isProgress } from "../../progress.js";
 import { underRules } from "../../rules.js";
@@ -21,10 +36,14 @@ import { type GoalSession, type OpenRequest, withGoalSession } from "../search/s
 import { isHoleWarning, unsolvedGoalsIn } from "../syntax/messages.js";
 import { GUARD_POLICY } from "../syntax/policy.js";
 import { HOLE_BODY } from "../syntax/problem.js";
+import { AS_BEFORE, completeDraft, polishProof } from "./drafts.js";
+import { asHelper, withFreeNames, withoutTwins } from "./helpers.js";
 import { type LeanModule, withLineFeeds } from "./module.js";
 import { CheckReply, type CommandPlace, Faults, LookUpReply, SnippetReply } from "./protocol.js";
 import { withoutUnusedArguments } from "./unused-arguments.js";
 
+/** Nobody cites an instance, or a lemma that belongs to the inside of a tactic. */
+const NOT_FOR_READERS = /(^|\.)(inst[A-Z]|Tactic\.|Meta\.)/;
 const LOOKUP_SECONDS = 300;
 const TIDYING_ROUNDS = 3;
 const NO_OWN_HOLE = "its text has no hole to fill: its `sorry` comes from the default of an argument or a field";
@@ -66,7 +85,7 @@ interface Elaboration {
   outcome: CheckOutcome;
   /** The goals that are left, where the proof has elaborated and is not finished. A macro's hole may show none. */
   goalsLeft?: string[];
-  /** The candidate without the arguments of `simp` that it does not use, if it has any. */
+  /** The candidate without helpers that are stated already, or without the arguments of `simp` that it does not use. */
   tidier?: Candidate;
 }
 
@@ -110,15 +129,11 @@ export class LeanChecker implements Checker {
     return (await this.withGoals(this.openingAt(this.body), texts)) ?? [];
   }
 
-  async check(candidate: Candidate, options: { split?: boolean } = {}): Promise<CheckOutcome> {
+  async check(candidate: Candidate, options: CheckOptions = {}): Promise<CheckOutcome> {
     if (Math.max(candidate.body.length, candidate.helpers.length) > LONGEST_PROOF) {
       return refusal("too-long", `A proof may have at most ${LONGEST_PROOF} characters.`);
     }
-    const helpers = withoutMarks(withLineFeeds(candidate.helpers)).trim();
-    const { outcome, goalsLeft } = await this.elaborateTidily({
-      helpers,
-      body: withoutMarks(wholeBody(candidate.body)),
-    });
+    const { outcome, goalsLeft } = await this.elaborateTidily(this.normalised(candidate), options);
     if (outcome.kind !== "checked") return outcome;
     const [lemma] = outcome.proof.lemmas;
     if (goalsLeft) {
@@ -129,6 +144,25 @@ export class LeanChecker implements Checker {
       return { ...unfinished, progress: { ...outcome.proof, holesLeft: goalsLeft.length } };
     }
     return lemma && !options.split ? refusal("hole", `The helper ${lemma} has a \`sorry\`.`) : outcome;
+  }
+
+  async complete(given: Candidate, effort: number, options: CheckOptions = {}): Promise<Completion | undefined> {
+    if (this.declaration.hole === "data") return undefined;
+    const draft = this.normalised(given);
+    return completeDraft(this, this.bodySearch(draft, effort, options), draft, options);
+  }
+
+  polish(proof: Proof, effort: number): Promise<Proof> {
+    return polishProof(this, this.bodySearch(proof, effort, AS_BEFORE), proof);
+  }
+
+  async checkLemma(given: string, needed: string): Promise<CheckedLemma | Failure | ProcessFailure> {
+    const lemma = asHelper(withoutMarks(withLineFeeds(given)));
+    if (!lemma) return refusal("malformed", "Give exactly one named theorem.");
+    const candidate = this.normalised({ helpers: `${needed}\n\n${lemma.text}`, body: this.body });
+    const { outcome } = await this.elaborateInPlace({ ...candidate, body: this.body }, { anyName: true });
+    if (outcome.kind !== "checked") return outcome;
+    return outcome.proof.lemmas.length > 0 ? refusal("hole", "Its proof has a `sorry`.") : { ...lemma, kind: "lemma" };
   }
 
   async refute(proof: string): Promise<CheckOutcome> {
@@ -155,21 +189,14 @@ export class LeanChecker implements Checker {
   async relevant(limit: number): Promise<KnownDeclaration[]> {
     const ranked = await this.withGoals(this.openingAt(this.body), async (session) => {
       const goal = session.holes[0]?.goals[0];
-      return goal === undefined ? [] : session.relevant(goal, limit);
+      return goal === undefined ? [] : session.relevant(goal, 2 * limit);
     });
-    return this.lookUp({ op: "statements", names: (ranked ?? []).map(({ name }) => name) });
+    const names = (ranked ?? []).map(({ name }) => name).filter((name) => !NOT_FOR_READERS.test(name));
+    return this.lookUp({ op: "statements", names: names.slice(0, limit) });
   }
 
   async search(effort: number, { partly, onOpenHole }: SearchOptions = {}): Promise<Proof | undefined> {
-    const search: BodySearch = {
-      head: this.margin + this.statement,
-      body: this.body,
-      effort,
-      tryBody: async (body) => (await this.elaborateInPlace({ helpers: "", body })).outcome,
-      withGoals: (body, work) => this.withGoals(this.openingAt(body), work),
-      faults: (body) => this.faultsOf(body),
-      nearest: async (name, limit) => (await this.nearest(name, limit)).map((known) => known.name),
-    };
+    const search = this.bodySearch({ helpers: "", body: this.body }, effort);
     const { broken } = this.declaration;
     const filled = await (broken ? mendBody(search, withLineFeeds(broken.body)) : fillBody(search));
     for (const hole of filled?.open ?? []) onOpenHole?.(hole);
@@ -194,11 +221,35 @@ export class LeanChecker implements Checker {
     return this.withGoals(request, (session) => findCounterexample(session, passes));
   }
 
+  private normalised({ helpers, body }: Candidate): Candidate {
+    const plain = { helpers: withoutMarks(withLineFeeds(helpers)).trim(), body: withoutMarks(wholeBody(body)) };
+    return plain.helpers ? withFreeNames(plain, this.file.source.toString()) : plain;
+  }
+
+  /** The text before the command. */
+  private leadOf(helpers: string): string {
+    return this.margin + withLineFeeds(render(this.file.source, this.declaration, { helpers, body: "" }).helpers);
+  }
+
+  private bodySearch({ helpers, body: start }: Candidate, effort: number, options?: CheckOptions): BodySearch {
+    const lead = this.leadOf(helpers);
+    return {
+      head: lead + this.statement,
+      body: start,
+      effort,
+      tryBody: async (body) => (await this.elaborateInPlace({ helpers, body }, options)).outcome,
+      withGoals: (body, work) => this.withGoals(this.openingAt(body, lead), work),
+      faults: (body) => this.faultsOf(body, lead),
+      nearest: async (name, limit) => (await this.nearest(name, limit)).map((known) => known.name),
+    };
+  }
+
   /** Asks for the goals at the holes that the declaration has with this body. */
-  private openingAt(body: string): OpenRequest {
-    const head = this.margin + this.statement;
+  private openingAt(body: string, lead = this.margin): OpenRequest {
+    const head = lead + this.statement;
     return {
       place: this.instead,
+      commandStart: Buffer.byteLength(lead),
       text: head + body + this.tail,
       bodyStart: Buffer.byteLength(head),
       forbidden: this.rules.forbidden,
@@ -209,17 +260,18 @@ export class LeanChecker implements Checker {
     return withGoalSession(this.file, request, { ...this.rules, ownModules: this.ownModules }, work);
   }
 
-  private async faultsOf(body: string): Promise<Faults | undefined> {
-    const request = { op: "faults", place: this.instead, text: this.margin + this.statement + body + this.tail };
+  private async faultsOf(body: string, lead: string): Promise<Faults | undefined> {
+    const text = lead + this.statement + body + this.tail;
+    const request = { op: "faults", place: this.instead, text, commandStart: Buffer.byteLength(lead) };
     const answer = await this.file.ask(request, this.rules.seconds, this.rules.signal);
     return answer.kind === "answered" ? Faults.parse(answer.result) : undefined;
   }
 
   /** Dropping one argument can leave another unused, or break the proof. */
-  private async elaborateTidily(candidate: Candidate): Promise<Elaboration> {
-    let best = await this.elaborateInPlace(candidate);
+  private async elaborateTidily(candidate: Candidate, options: CheckOptions): Promise<Elaboration> {
+    let best = await this.elaborateInPlace(candidate, options);
     for (let round = 0; round < TIDYING_ROUNDS && best.tidier; round++) {
-      const next = await this.elaborateInPlace(best.tidier);
+      const next = await this.elaborateInPlace(best.tidier, options);
       if (next.outcome.kind !== "checked") break;
       best = next;
     }
@@ -227,18 +279,23 @@ export class LeanChecker implements Checker {
   }
 
   /** Elaborates the candidate just as it would be spliced into the file. */
-  private elaborateInPlace(candidate: Candidate): Promise<Elaboration> {
+  private elaborateInPlace(candidate: Candidate, { anyName }: CheckOptions = {}): Promise<Elaboration> {
     const rendered = render(this.file.source, this.declaration, candidate);
     const text = {
-      lead: this.margin + withLineFeeds(rendered.helpers),
+      lead: this.leadOf(candidate.helpers),
       head: this.statement,
       body: withLineFeeds(rendered.body),
       tail: this.tail,
     };
-    return this.elaborate(candidate, text, this.instead);
+    return this.elaborate(candidate, text, this.instead, anyName);
   }
 
-  private async elaborate(candidate: Candidate, parts: CandidateText, place: CommandPlace): Promise<Elaboration> {
+  private async elaborate(
+    candidate: Candidate,
+    parts: CandidateText,
+    place: CommandPlace,
+    anyName = false,
+  ): Promise<Elaboration> {
     const { lead, head, body, tail } = parts;
     const text = lead + head + body + tail;
     const bodyEnd = Buffer.byteLength(lead + head + body);
@@ -249,7 +306,7 @@ export class LeanChecker implements Checker {
       text,
       commandStart: Buffer.byteLength(lead),
       body: [bodyStart, bodyEnd],
-      owner: lastPart(this.declaration.name),
+      owner: anyName ? "" : lastPart(this.declaration.name),
     };
     const reply = await this.askCached(request, place, CheckReply);
     if (reply.kind === "failed") {
@@ -266,6 +323,7 @@ export class LeanChecker implements Checker {
       body: Buffer.from(text).toString("utf8", bodyStart, reply.bodyEnd),
       helpers: candidate.helpers,
       helperNames: reply.helpers,
+      helperKeys: reply.keys.length > 0 ? reply.keys : undefined,
       lemmas: reply.lemmas,
       warnings: reply.diagnostics.map(({ message }) => message).filter((message) => !isHoleWarning(message)),
     };
@@ -280,8 +338,10 @@ export class LeanChecker implements Checker {
       );
     };
     // Helpers at the margin stand in the text as they are, and so have the same offsets there.
-    const helpers = lead.startsWith(proof.helpers) ? tidied(proof.helpers, 0) : proof.helpers;
-    const tidier = { helpers, body: tidied(proof.body, bodyStart) };
+    const isAtMargin = lead.startsWith(proof.helpers);
+    const helpers = isAtMargin ? tidied(proof.helpers, 0) : proof.helpers;
+    const hasTwins = isAtMargin && reply.twins.length > 0;
+    const tidier = hasTwins ? withoutTwins(proof, reply.twins) : { helpers, body: tidied(proof.body, bodyStart) };
     return {
       outcome,
       goalsLeft: reply.hole ? reply.goals : undefined,

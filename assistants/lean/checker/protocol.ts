@@ -33,7 +33,9 @@ const Elaborated = z.object({
   goals: z.array(z.string()),
   /** The arguments of `simp` that it does not use, in the request's text. */
   unused: z.array(Span),
-  helpers: Names,
+  helpers: z.array(z.string()),
+  keys: z.array(z.string()).default([]),
+  twins: z.array(z.object({ span: Span, twin: z.string() })).default([]),
   /** The helpers that have a hole. */
   lemmas: Names,
   uses: Names,

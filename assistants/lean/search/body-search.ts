@@ -15,6 +15,15 @@ export function fillBody(search: BodySearch): Promise<FilledBody | undefined> {
   return search.withGoals(search.body, (session) => fillHoles(session, search));
 }
 
+/** Gives a draft as far as small mends and the search have got it. */
+export async function completeBody(search: BodySearch, replacesSteps: boolean): Promise<string | undefined> {
+  const outline = await outlineFrom(search.body, search, true);
+  const holesIn = (body: string): number => body.split("sorry").length;
+  if (outline && !replacesSteps && holesIn(outline) > holesIn(search.body)) return undefined;
+  const filled = outline && (await fillBody({ ...search, body: outline, hints: namesUsedBy(search.body) }));
+  return filled ? filled.body : undefined;
+}
+
 /** Gives a body without holes, or else the body as it was: an outline with holes would take the place of the author's proof. */
 export async function mendBody(search: BodySearch, broken: string): Promise<FilledBody | undefined> {
   const hints = namesUsedBy(broken);

@@ -83,6 +83,8 @@ export type StepResult = z.infer<typeof StepResult>;
 export interface OpenRequest {
   place: CommandPlace;
   text: string;
+  /** What comes before it are helpers. */
+  commandStart?: number;
   bodyStart: number;
   forbidden: readonly string[];
 }

@@ -32,6 +32,7 @@ export const leanSyntax: Syntax = {
   lookUp,
   candidateFrom,
   declarationAt,
+  comment: /--(.*)|\/-([\s\S]*?)-\//g,
   context:
     /^(?:variable|include|omit|open|(?:local |scoped )?(?:notation|infix[lr]?|prefix|postfix))\b.*(?:\r?\n[ \t]+\S.*)*/gm,
   trailer: /(?:^|\n)(?:[ \t]*|--.*|\/-(?:(?!-\/)[\s\S])*-\/|@\[.*\]|(?:end|namespace|section)\b.*)$/,

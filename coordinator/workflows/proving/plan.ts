@@ -28,6 +28,7 @@ import { changesHoles, idsOf, isDue, nextBatch } from "./merge-queue.js";
 import type { ProvingRules } from "./rules.js";
 import { proveJobSpec, shardsOf } from "./shards.js";
 import { dueTurns, isOpen, isReachable, nextProver } from "./turns.js";
+import { holdingTwins, recheckTwins } from "./twins.js";
 
 export type ProvingPlan =
   | { kind: "working"; events: Event[] }
@@ -62,9 +63,14 @@ export async function planProofs(run: ProvingRun, context: PlanningContext, rule
   if (proving.enlistedAt !== proving.trunk.commit) return working([enlistHoles(run, trunk, rules)]);
   const reopened = reopenings(run, trunk);
   if (reopened.length > 0) return working(reopened);
+  const rechecks = isBuilding(run) ? [] : recheckTwins(run, trunk, rules);
+  if (rechecks.length > 0) return working(rechecks);
 
   // Free provers sweep everything before any money is spent.
-  const turns = dueTurns(run, snapshot, rules);
+  const batch = nextBatch(run, holdingTwins(run, trunk, rules));
+  const members = idsOf(batch);
+  const isSnapshotBehind = proving.snapshot.commit !== proving.trunk.commit;
+  const turns = dueTurns(run, snapshot, rules, isSnapshotBehind || members.length > 0);
   const freeTurns = turns.filter((turn) => !isPaid(turn));
   const underWay = unsettledShards(run);
   const isSweeping = freeTurns.length > 0 || underWay.some((shard) => !isPaid(shard));
@@ -72,13 +78,10 @@ export async function planProofs(run: ProvingRun, context: PlanningContext, rule
   const shards = starting.flatMap((turn) => shardsOf(turn, snapshot, context.slots));
   const isProving = shards.length > 0 || underWay.length > 0;
 
-  const batch = nextBatch(run, rules);
-  const members = idsOf(batch);
   const sendsBatch = members.length > 0 && !isBuilding(run) && (!isProving || isDue(run, batch, context.now));
   const jobs = sendsBatch ? [buildJob("integrate", members), ...shards] : shards;
   if (isProving || sendsBatch || isBuilding(run)) return working(queueJobs(run, jobs));
 
-  const isSnapshotBehind = proving.snapshot.commit !== proving.trunk.commit;
   if (isSnapshotBehind && listedTheorems(run).some((theorem) => gainsFromSnapshot(run, theorem, trunk, snapshot)))
     return working([{ type: "snapshot-cut", run: run.id }]);
   if (turns.length > 0) return { kind: "resting", wait: OUT_OF_BUDGET };
@@ -96,7 +99,7 @@ export async function provingJobSpec(
   if (job.kind === "index") return { kind: "index", ...rules.indexing };
   if (!trunk || !snapshot) throw new MachineFault(`${job.id} outlived the tree that it was planned for`);
   if (job.kind === "prove") return proveJobSpec(run, job, { snapshot, trunk: await context.trunk(trunk) }, rules);
-  const batch = nextBatch(run, rules);
+  const batch = nextBatch(run, holdingTwins(run, await context.trunk(trunk), rules));
   // Only a commit that may become the snapshot is needed by other workers.
   const endsPass = unsettledShards(run).length === 0 && listedTheorems(run).some(isOpen);
   return { kind: "integrate", trunk, ...batch, share: endsPass || changesHoles(batch) };

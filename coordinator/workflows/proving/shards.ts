@@ -3,7 +3,7 @@ import type { JobSpec, Task } from "../../../core/job.js";
 import type { Trunk } from "../../../core/judge/trunk.js";
 import type { Job } from "../../../core/log/run.js";
 import { moduleOf, nameOf, type Snapshot } from "../../../core/project.js";
-import { planShards, type ShardNode } from "../../../core/prove/shards.js";
+import { MOST_SIBLINGS, planShards, type ShardNode } from "../../../core/prove/shards.js";
 import { ancestry, listedTheorems, type ProvingRun, type Theorem, theoremsNamed } from "../../../core/prove/state.js";
 import { proverLabel } from "../../../core/settings.js";
 import { POLICY } from "../../policy.js";
@@ -30,7 +30,7 @@ export function shardsOf({ prover, theorems }: ProverTurn, { audit }: Trunk, slo
     .map(({ id, uses, line }) => ({ id, uses, line, group: moduleOf(id) }))
     .sort(inSourceOrder);
   const suspects = theorems.filter(isSuspect).map(({ id }) => ({ group: moduleOf(id), members: [id], suspect: true }));
-  const shards = [...planShards(nodes, open, slots), ...suspects];
+  const shards = [...planShards(nodes, open, slots, isPaid({ prover }) ? MOST_SIBLINGS : 1), ...suspects];
   return shards.map((shard) => ({ ...shard, kind: "prove", lane: "slots", prover }));
 }
 
@@ -59,6 +59,7 @@ function tasksOf(run: ProvingRun, job: Job, rules: ProvingRules): Task[] {
       candidates: job.prover ? [] : theorem.candidates.slice(0, POLICY.recheckedCandidates),
       refused,
       notes: theorem.notes.slice(-POLICY.shownNotes),
+      tried: isPaid(job) ? theorem.tried : undefined,
       source: rules.source?.(theorem) ?? null,
       lemmasLeft: maySplit ? Math.max(0, MOST_LEMMAS - (lemmaCounts?.get(root) ?? 0)) : 0,
       unexamined: failedBy.length === 0 && !conversation && !data,
@@ -82,9 +83,11 @@ export function proveJobSpec(
   { snapshot, trunk }: { snapshot: Snapshot; trunk: Trunk },
   rules: ProvingRules,
 ): JobSpec {
+  const latest = run.proving.trunk;
   return {
     kind: "prove",
     snapshot,
+    trunk: isPaid(job) && latest && latest.commit !== snapshot.commit ? latest : undefined,
     module: job.group,
     prover: job.prover,
     forbidden: forbiddenNames(run, job, trunk),

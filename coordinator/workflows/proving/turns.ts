@@ -1,7 +1,7 @@
 /** Whose turn it is at each theorem. Provers go in the order of `--prover`, and each gets what the earlier ones failed. */
 import type { Trunk } from "../../../core/judge/trunk.js";
 import type { ProvingRun, Theorem } from "../../../core/prove/state.js";
-import { isSameProver, type ProverChoice } from "../../../core/settings.js";
+import { isSameProver, type ProverChoice, proverLabel } from "../../../core/settings.js";
 import { isPaid } from "../workflow.js";
 import { obstacleTo } from "./obstacles.js";
 import type { ProvingRules } from "./rules.js";
@@ -31,8 +31,21 @@ export function isReachable(run: ProvingRun, { id, statement }: Theorem, trunk: 
   return !obstacleTo(declaration, trunk, run.settings);
 }
 
-/** The turns at all open theorems that no job has. */
-export function dueTurns(run: ProvingRun, snapshot: Trunk, rules: ProvingRules): ProverTurn[] {
+/** A prover that has failed leaves its drafts as candidates. Any other candidate was a proof on an earlier tree. */
+function hadProof({ candidates, failedBy }: Theorem): boolean {
+  return candidates.some(({ prover }) => !failedBy.some((failed) => proverLabel(failed) === prover));
+}
+
+/**
+ * The turns at all open theorems that no job has. An old proof may need a lemma that comes with another, so nobody is paid
+ * for a new one while a later snapshot is to come.
+ */
+export function dueTurns(
+  run: ProvingRun,
+  snapshot: Trunk,
+  rules: ProvingRules,
+  isSnapshotToCome: boolean,
+): ProverTurn[] {
   const turns = new Map<ProverChoice | null, ProverTurn>();
   for (const theorem of run.proving.theorems.values()) {
     if (!theorem.listed || !isOpen(theorem) || run.jobOfMember.has(theorem.id)) continue;
@@ -40,6 +53,7 @@ export function dueTurns(run: ProvingRun, snapshot: Trunk, rules: ProvingRules):
     const hasUnchecked = theorem.candidates.length > 0 && theorem.checkedOn !== snapshot.manifest.commit;
     const prover = hasUnchecked ? null : nextProver(run, theorem);
     if (prover === undefined || rules.mayProve?.(theorem, isPaid({ prover })) === false) continue;
+    if (isSnapshotToCome && isPaid({ prover }) && hadProof(theorem)) continue;
     const turn = turns.get(prover) ?? { prover, theorems: [] };
     turn.theorems.push(theorem);
     turns.set(prover, turn);

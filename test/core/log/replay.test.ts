@@ -40,6 +40,7 @@ it("simulates nearly every kind of event", () => {
     "withdrawn",
     "limit-reached",
     "limit-lifted",
+    "lemma-published",
     "issue-filed",
   ];
   expect(all.filter((type) => !seen.has(type))).toEqual(unseen);

@@ -32,6 +32,7 @@ const Message = z.discriminatedUnion("role", [
     role: z.literal("assistant"),
     content: z.string().nullable(),
     reasoning_content: z.string().optional(),
+    reasoning: z.string().optional(),
     tool_calls: z
       .array(
         z.strictObject({
@@ -51,6 +52,7 @@ const ChatRequest = z.strictObject({
   stream: z.literal(true),
   stream_options: z.strictObject({ include_usage: z.boolean() }).optional(),
   temperature: z.number().min(0).max(2).optional(),
+  reasoning_effort: z.string().optional(),
   max_tokens: z.int().min(1).optional(),
   max_completion_tokens: z.int().min(1).optional(),
   tools: z
@@ -86,8 +88,8 @@ function checkOrder(messages: z.infer<typeof Message>[]) {
   demand(awaited.size === 0 && messages.at(-1)!.role !== "assistant", "the last reply has not been answered");
 }
 
-function deltasOf(piece: Generated, index: number): object[] {
-  if (piece.kind === "think") return [];
+function deltasOf(piece: Generated, index: number, showsReasoning: boolean): object[] {
+  if (piece.kind === "think") return showsReasoning ? [{ reasoning: "Let me see." }] : [];
   if (piece.kind === "text") return fragments(piece.text).map((content) => ({ content }));
   return [
     { tool_calls: [{ index, id: piece.id, type: "function", function: { name: piece.name, arguments: "" } }] },
@@ -113,6 +115,14 @@ export function chatProtocol(options: ServerOptions): Protocol {
       if (has("no-tools") && tools.length > 0) {
         throw new Refusal(400, '"auto" tool choice requires --enable-auto-tool-choice and --tool-call-parser', false);
       }
+      if (has("responses") && tools.length > 0)
+        throw new Refusal(
+          400,
+          "Function tools are not supported in /v1/chat/completions. Please use /v1/responses instead.",
+          false,
+        );
+      const isReasoningBack = messages.every((message) => !("tool_calls" in message) || message.reasoning);
+      demand(!has("reasoning") || isReasoningBack, "the reasoning that led to a call must come back with it");
       if (has("max_completion_tokens") && limits.max_tokens) {
         throw new Refusal(400, "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead.", false);
       }
@@ -143,6 +153,7 @@ export function chatProtocol(options: ServerOptions): Protocol {
           tools: tools.map((tool) => tool.function.name),
           maxTokens,
           temperature: limits.temperature,
+          effort: limits.reasoning_effort,
           task: said(messages.slice(0, replies[0]).filter(({ role }) => role === "user")),
           turn: replies.length + 1,
           last: replies.length > 0 ? said(messages.slice(replies.at(-1)! + 1)) : "",
@@ -161,7 +172,9 @@ export function chatProtocol(options: ServerOptions): Protocol {
           const calls: Generated[] = pieces.filter(({ kind }) => kind === "call");
           const events = [
             chunk({ role: "assistant", content: "" }),
-            ...pieces.flatMap((piece) => deltasOf(piece, calls.indexOf(piece))).map((delta) => chunk(delta)),
+            ...pieces
+              .flatMap((piece) => deltasOf(piece, calls.indexOf(piece), has("reasoning")))
+              .map((delta) => chunk(delta)),
             chunk({}, STOPS[stop]),
             ...(stream_options?.include_usage && !has("no-usage") ? [data({ ...head, choices: [], usage })] : []),
             "data: [DONE]\n\n",

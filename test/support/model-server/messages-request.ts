@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { demand } from "./protocol.js";
 
-const cache_control = z.strictObject({ type: z.literal("ephemeral") }).optional();
+const cache_control = z.strictObject({ type: z.literal("ephemeral"), ttl: z.literal("1h").optional() }).optional();
 const Text = z.strictObject({
   type: z.literal("text"),
   text: z.string().regex(/\S/, "text content blocks must contain non-whitespace text"),
@@ -35,6 +35,13 @@ export const MessagesRequest = z.strictObject({
   model: z.string(),
   max_tokens: z.int().min(1).max(64_000),
   stream: z.literal(true),
+  thinking: z
+    .union([
+      z.strictObject({ type: z.literal("adaptive") }),
+      z.strictObject({ type: z.literal("enabled"), budget_tokens: z.int().min(1024) }),
+    ])
+    .optional(),
+  output_config: z.strictObject({ effort: z.enum(["low", "medium", "high", "xhigh", "max"]) }).optional(),
   system: z.preprocess(asBlocks, z.array(Text)).default([]),
   tools: z
     .array(

@@ -79,8 +79,16 @@ export function messagesProtocol(options: ServerOptions): Protocol {
 
     accept(body, headers) {
       demand(headers["anthropic-version"], "anthropic-version: header is required");
-      const { model, max_tokens, system, tools, messages } = parse(MessagesRequest, body);
+      const { model, max_tokens, system, tools, messages, thinking, output_config } = parse(MessagesRequest, body);
       requireModel(model, options);
+      demand(
+        thinking?.type !== "adaptive" || !model.includes("-4-5"),
+        "adaptive thinking is not supported on this model",
+      );
+      demand(
+        thinking?.type !== "enabled" || thinking.budget_tokens < max_tokens,
+        "max_tokens must exceed budget_tokens",
+      );
       demand(new Set(tools.map(({ name }) => name)).size === tools.length, "tools: tool names must be unique");
       const turns = joinTurns(messages);
       checkTurns(turns);
@@ -121,6 +129,9 @@ export function messagesProtocol(options: ServerOptions): Protocol {
           system: system.map(({ text }) => text).join("\n\n"),
           tools: tools.map(({ name }) => name),
           maxTokens: max_tokens,
+          effort: output_config?.effort,
+          thinks: Boolean(thinking),
+          hourCache: JSON.stringify(body).includes('"ttl":"1h"'),
           task: said(0),
           turn: (turns.length + 1) / 2,
           last: turns.length > 1 ? said(-1) : "",
@@ -146,7 +157,9 @@ export function messagesProtocol(options: ServerOptions): Protocol {
             }),
             event("message_stop"),
           ];
-          return { tokens: { ...prompt.tokens, output }, events };
+          const content = pieces.flatMap((piece) => (piece.kind === "text" ? { type: "text", text: piece.text } : []));
+          const whole = { ...message, content, stop_reason: STOPS[stop], usage: { ...usage, output_tokens: output } };
+          return { tokens: { ...prompt.tokens, output }, events, whole };
         },
       };
     },

@@ -12,7 +12,15 @@ export interface ServerOptions {
   /** Without it, every prompt is billed as if its cache entries had expired. */
   caching: boolean;
   /** Ways in which OpenAI-compatible servers differ. */
-  quirks: ("no-tools" | "no-usage" | "no-key" | "max_completion_tokens")[];
+  quirks: (
+    | "no-tools"
+    | "no-usage"
+    | "no-key"
+    | "max_completion_tokens"
+    | "responses"
+    | "reasoning"
+    | "reasoning-beyond-limit"
+  )[];
 }
 
 /** A request that the real API would refuse. */
@@ -50,7 +58,7 @@ export interface Generation {
 export interface Exchange {
   request: Omit<ModelRequest, "theorem" | "part">;
   /** Called when the response begins. Only then does the prompt enter the cache. */
-  respond(generation: Generation): { tokens: Tokens; events: string[] };
+  respond(generation: Generation): { tokens: Tokens; events: string[]; whole?: object };
 }
 
 export interface Protocol {

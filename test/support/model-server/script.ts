@@ -7,6 +7,12 @@ export interface ModelRequest {
   tools: string[];
   maxTokens: number;
   temperature?: number;
+  /** The effort that it asks for, and whether it asks the model to think. */
+  effort?: string;
+  thinks?: boolean;
+  hourCache?: boolean;
+  /** It came in a batch. */
+  batched?: boolean;
   /** All the text before the first reply. */
   task: string;
   /** 1 for a conversation's first request. A request that is tried again has the same turn. */
@@ -30,8 +36,8 @@ export type Piece =
 export type Fault =
   /** An error status, which is not billed. */
   | { kind: "status"; status: number; message?: string; code?: string; retryAfter?: number }
-  /** A stream that is billed in full but fails halfway. */
-  | { kind: "stream"; how: "cut" | "end" | "stall" | "overloaded" };
+  /** A stream that is billed in full but fails halfway. One that fails at once is not billed. */
+  | { kind: "stream"; how: "cut" | "end" | "stall" | "overloaded" | "overloaded-at-once" };
 
 export type Scripted = string | Piece | Fault | (string | Piece)[];
 /** A script that throws, as a failed `expect` does, is listed under the server's `violations`. */

@@ -91,7 +91,11 @@ describe.each([CLAUDE, OPENAI])("money over $kind", (choice) => {
       words: "spending limit",
     },
     { what: "an empty account", fault: faults.status(400, "Your credit balance is too low"), words: "out of credit" },
-    { what: "a refused request", fault: faults.status(400, `bad\nkey ${TEST_KEY}`), words: "bad key [key]" },
+    {
+      what: "a refused setting",
+      fault: faults.status(400, `unsupported effort\nkey ${TEST_KEY}`),
+      words: "effort key [key]",
+    },
   ])("stops at once, in one line, for $what", async ({ key = TEST_KEY, fault, words }) => {
     const { context, meter } = await modelContext(() => fault ?? finish(), { choice });
     context.setup.env[keyName] = key;

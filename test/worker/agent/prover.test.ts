@@ -93,8 +93,8 @@ describe("the prover, on real Lean", () => {
 
   it.each([CLAUDE, OPENAI])("is told the real names nearest to one that it made up, over $kind", async (choice) => {
     const script = turns(
-      call("submit", { proof: "List.reverse_apend" }),
-      call("check", { proof: "by rw [double_equ]" }),
+      call("submit", { proof: "(List.reverse_apend).2" }),
+      call("check", { proof: "double_equ 1" }),
       call("submit", { proof: "List.reverse_append" }),
     );
     const { heard, result } = await attempt("reversed", script, { choice });
@@ -136,7 +136,7 @@ describe("the prover, on real Lean", () => {
     const script = turns(
       call("submit", one),
       call("check", one),
-      call("split", { ...one, helpers: `${lemma("a")}\n${lemma("b")}` }),
+      call("split", { ...one, helpers: `${lemma("a")}\n${lemma("b").replace("n + n", "2 * n")}` }),
       call("split", one),
     );
     const { heard, result } = await attempt("double_eq", script, { lemmasLeft: 1 });
@@ -174,7 +174,7 @@ describe("the prover, on real Lean", () => {
 
   it("hands on its last candidates and error when its turns run out", async () => {
     const script = turns(
-      call("submit", { proof: "sorry" }),
+      call("submit", { proof: "trivial" }),
       fenced("double_eq n"),
       call("check", { proof: "by omega" }),
     );
@@ -182,7 +182,7 @@ describe("the prover, on real Lean", () => {
     expect(result).toEqual({
       kind: "failed",
       reason: expect.stringMatching(/limit of 3 turns[\s\S]*omega could not prove/),
-      candidates: ["by omega", "double_eq n", "sorry"].map((body) => ({ body, helpers: "" })),
+      candidates: ["by omega", "double_eq n", "trivial"].map((body) => ({ body, helpers: "" })),
     });
   });
 

@@ -1,22 +1,34 @@
-import Anthropic, { APIError } from "@anthropic-ai/sdk";
+import Anthropic, { APIError, NotFoundError } from "@anthropic-ai/sdk";
 import { ModelAccessError } from "../../../core/errors.js";
 import { Tokens } from "../../../core/money.js";
 import { argumentsOf, type Reply, type ReplyBlock, type ToolSpec } from "../../../core/transcript.js";
+import { MessageBatches } from "./anthropic-batches.js";
 import {
   type ModelClient,
+  type ModelError,
   type ModelResponse,
+  PROBE_MILLISECONDS,
   type Prompt,
   type PromptMessage,
   type Provider,
+  type SendOptions,
   STALL_SECONDS,
 } from "./client.js";
-import { parseEndpoint, readKey } from "./endpoint.js";
+import { type Endpoint, parseEndpoint, readKey } from "./endpoint.js";
 import { modelErrorOfException, modelErrorOfStatus } from "./errors.js";
 import { NO_KEY } from "./keys.js";
+import { fetchThroughProxy } from "./proxy.js";
 
 const DEFAULT_URL = "https://api.anthropic.com";
+const LEAST_THINKING_TOKENS = 1024;
+const THINKING_SHARES = { low: 0.125, medium: 0.25, high: 0.5, xhigh: 0.5, max: 0.75 };
+const BAD_REQUEST = 400;
+
+/** By address, key and model. */
+const batchesByAccount = new Map<string, MessageBatches>();
 
 type RequestBody = Pick<Anthropic.MessageCreateParams, "system" | "tools" | "messages">;
+type Params = Anthropic.MessageCreateParamsNonStreaming;
 type UserBlock = Anthropic.TextBlockParam | Anthropic.ToolResultBlockParam;
 
 /** The API refuses a text block that is blank. */
@@ -60,9 +72,9 @@ function toolParam({ name, description, input }: ToolSpec): Anthropic.Tool {
 }
 
 /** Asks the server to cache the prompt up to the end of these blocks. */
-function setCacheBreakpoint(blocks: readonly UserBlock[]): void {
+function setCacheBreakpoint(blocks: readonly UserBlock[], hourCache: boolean | undefined): void {
   const last = blocks.at(-1);
-  if (last) last.cache_control = { type: "ephemeral" };
+  if (last) last.cache_control = { type: "ephemeral", ttl: hourCache ? "1h" : undefined };
 }
 
 /**
@@ -70,18 +82,38 @@ function setCacheBreakpoint(blocks: readonly UserBlock[]): void {
  * text, which a shard shares; where the last request ended; and at the end. The third is needed because the cache looks
  * back only 20 blocks from a breakpoint, which one turn with many calls would pass.
  */
-function requestBody(prompt: Prompt): RequestBody {
+function requestBody(prompt: Prompt, hourCache: boolean | undefined): RequestBody {
   const [sharedText, ...ownTexts] = prompt.opening;
   const system = textBlocks(prompt.system);
   const shared = textBlocks(sharedText);
   const opening: Anthropic.MessageParam = { role: "user", content: [...shared, ...textBlocks(...ownTexts)] };
   const messages = [opening, ...prompt.messages.map(messageParam)].filter(({ content }) => content.length > 0);
   const userTurns = messages.filter(({ role }) => role === "user").map(({ content }) => content as UserBlock[]);
-  for (const blocks of [system, shared, ...userTurns.slice(-2)]) setCacheBreakpoint(blocks);
+  for (const blocks of [system, shared, ...userTurns.slice(-2)]) setCacheBreakpoint(blocks, hourCache);
   return {
     system: system.length > 0 ? system : undefined,
     tools: prompt.tools.length > 0 ? prompt.tools.map(toolParam) : undefined,
     messages,
+  };
+}
+
+/** Some models think only when they are asked to. Those of 4.5 take a number of tokens for it, and no effort. */
+function thinkingParams(
+  model: string,
+  { reasoning, maxTokens }: SendOptions,
+): Pick<Params, "thinking" | "output_config"> {
+  if (!reasoning) return {};
+  if (!/-4-5\b/.test(model)) return { thinking: { type: "adaptive" }, output_config: { effort: reasoning } };
+  const budget = Math.max(LEAST_THINKING_TOKENS, Math.floor(maxTokens * THINKING_SHARES[reasoning]));
+  return { thinking: { type: "enabled", budget_tokens: budget } };
+}
+
+function paramsOf(model: string, prompt: Prompt, sending: SendOptions): Params {
+  return {
+    model,
+    max_tokens: sending.maxTokens,
+    ...thinkingParams(model, sending),
+    ...requestBody(prompt, sending.hourCache),
   };
 }
 
@@ -118,6 +150,80 @@ function replyOf({ content, stop_reason, usage }: Anthropic.Message): ModelRespo
   return { kind: "reply", blocks: content.flatMap(blocksOf), stop: stop ?? "done", tokens: tokens.data ?? null };
 }
 
+function modelErrorOf(endpoint: Endpoint, error: unknown): ModelError {
+  if (!(error instanceof APIError) || error.status === undefined) return modelErrorOfException(endpoint, error);
+  const serverMessage = `${error.apiMessage ?? error.message} ${error.errorCode ?? ""}`;
+  return modelErrorOfStatus(endpoint, error.status, serverMessage, error.headers);
+}
+
+/** Only a request that has succeeded is billed. */
+function responseOf(result: Anthropic.Messages.MessageBatchResult | undefined, endpoint: Endpoint): ModelResponse {
+  if (result?.type === "succeeded") return replyOf(result.message);
+  if (!result) return { kind: "broken", billed: true, detail: "its batch has no result for a request" };
+  if (result.type !== "errored")
+    return { kind: "broken", billed: false, detail: `a request of a batch was ${result.type}` };
+  const { type, message } = result.error.error;
+  if (type === "invalid_request_error") return modelErrorOfStatus(endpoint, BAD_REQUEST, message, undefined);
+  return { kind: "broken", billed: false, detail: `a request of a batch failed: ${message}` };
+}
+
+class AnthropicClient implements ModelClient {
+  readonly batches: ModelClient["batches"];
+
+  constructor(
+    private readonly sdk: Anthropic,
+    private readonly endpoint: Endpoint,
+    batches: MessageBatches,
+  ) {
+    this.batches = {
+      submit: (call, prompt, sending) =>
+        batches.submit({ custom_id: call, params: paramsOf(endpoint.model, prompt, sending) }).then(
+          (batch) => ({ kind: "submitted", batch }),
+          (error) => modelErrorOf(endpoint, error),
+        ),
+      result: (batch, call) =>
+        batches.results(batch).then(
+          (results) => results && responseOf(results.get(call), endpoint),
+          (error): ModelResponse | undefined => {
+            // The batch goes on whatever became of this look at it, unless it is no longer to be found.
+            if (error instanceof NotFoundError)
+              return { kind: "broken", billed: true, detail: `the batch ${batch} is gone` };
+            const failure = modelErrorOf(endpoint, error);
+            if (failure.kind === "denied") throw new ModelAccessError(failure.detail);
+            return undefined;
+          },
+        ),
+    };
+  }
+
+  async send(prompt: Prompt, sending: SendOptions): Promise<ModelResponse> {
+    let hasContent = false;
+    try {
+      const stream = this.sdk.messages.stream(paramsOf(this.endpoint.model, prompt, sending), {
+        signal: sending.signal,
+      });
+      stream.on("streamEvent", ({ type }) => {
+        if (type === "message_start") sending.onStart();
+        else hasContent = true;
+      });
+      return replyOf(await stream.finalMessage());
+    } catch (error) {
+      // An overload may be told inside a stream. Before the first token, it is like the status that says the same.
+      const isBusy = error instanceof APIError && ["overloaded_error", "rate_limit_error"].includes(error.type ?? "");
+      if (isBusy && error.status === undefined && !hasContent) return { kind: "busy", seconds: undefined };
+      return modelErrorOf(this.endpoint, error);
+    }
+  }
+
+  probe(): Promise<ModelError | undefined> {
+    const request = { model: this.endpoint.model, messages: [{ role: "user" as const, content: "Hello" }] };
+    return this.sdk.messages.countTokens(request, { timeout: PROBE_MILLISECONDS }).then(
+      () => undefined,
+      (error) => modelErrorOf(this.endpoint, error),
+    );
+  }
+}
+
 export const anthropic: Provider = {
   connect(model, { env, endpoints }, stallSeconds = STALL_SECONDS): ModelClient {
     const apiKey = readKey(env, "ANTHROPIC_API_KEY");
@@ -134,18 +240,11 @@ export const anthropic: Provider = {
       timeout: stallSeconds * 1000,
       streamIdleTimeout: stallSeconds * 1000,
       logLevel: "off",
+      fetch: fetchThroughProxy(env),
     });
-    return {
-      async send(prompt, { maxTokens, signal, onStart }): Promise<ModelResponse> {
-        try {
-          const stream = client.messages.stream({ model, max_tokens: maxTokens, ...requestBody(prompt) }, { signal });
-          return replyOf(await stream.once("streamEvent", onStart).finalMessage());
-        } catch (error) {
-          if (!(error instanceof APIError) || error.status === undefined) return modelErrorOfException(endpoint, error);
-          const serverMessage = `${error.apiMessage ?? error.message} ${error.errorCode ?? ""}`;
-          return modelErrorOfStatus(endpoint, error.status, serverMessage, error.headers);
-        }
-      },
-    };
+    const account = JSON.stringify([url, apiKey, authToken, model]);
+    const batches = batchesByAccount.get(account) ?? new MessageBatches(client);
+    batchesByAccount.set(account, batches);
+    return new AnthropicClient(client, endpoint, batches);
   },
 };

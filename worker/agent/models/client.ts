@@ -1,3 +1,4 @@
+import type { Reasoning } from "../../../core/settings.js";
 import type { Answer, Reply, ToolSpec } from "../../../core/transcript.js";
 import type { ProverSetup } from "../../provers/prover.js";
 
@@ -26,6 +27,8 @@ export type ModelError =
   | { kind: "no-tools"; detail: string }
   /** The server will not take this request, though it may take another. */
   | { kind: "invalid"; detail: string }
+  /** The server objects to what this one request says, as a filter of content does. */
+  | { kind: "filtered"; detail: string }
   /** No request will do until the user acts: the key, the model's name or the account. */
   | { kind: "denied"; detail: string }
   /** The client learned how this server spells a parameter, so the same call can be made again at once. */
@@ -35,6 +38,9 @@ export type ModelResponse = Omit<Reply, "cost"> | ModelError;
 
 export interface SendOptions {
   maxTokens: number;
+  reasoning?: Reasoning;
+  /** The prompt is cached for an hour, rather than for five minutes. */
+  hourCache?: boolean;
   signal: AbortSignal;
   /** Called when the response begins, which is when its prompt enters the cache. */
   onStart(): void;
@@ -43,6 +49,18 @@ export interface SendOptions {
 /** `send` makes exactly one HTTP request, so that each has its own reservation. */
 export interface ModelClient {
   send(prompt: Prompt, sending: SendOptions): Promise<ModelResponse>;
+  /** Has the server say, for free, whether it takes the key and knows the model. Gives nothing if it does. */
+  probe(): Promise<ModelError | undefined>;
+  /** Only a provider that offers batches, and with them a cache for an hour, has this. */
+  batches?: {
+    submit(
+      call: string,
+      prompt: Prompt,
+      sending: SendOptions,
+    ): Promise<{ kind: "submitted"; batch: string } | ModelError>;
+    /** Waits a while for the call's result, and gives nothing if it has not come by then. */
+    result(batch: string, call: string): Promise<ModelResponse | undefined>;
+  };
 }
 
 export interface Provider {
@@ -52,3 +70,4 @@ export interface Provider {
 
 /** Node's `fetch` gives up on a silent response after this long, so no more can be had. */
 export const STALL_SECONDS = 300;
+export const PROBE_MILLISECONDS = 15_000;

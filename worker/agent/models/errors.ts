@@ -3,10 +3,15 @@ import type { ModelError } from "./client.js";
 import type { Endpoint } from "./endpoint.js";
 
 /** Codes of failures that come before any byte of the request is sent. */
-const NEVER_SENT = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIMEOUT)$|CERT|^UNABLE_TO_VERIFY/;
+const NEVER_SENT =
+  /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|ENETUNREACH|EHOSTUNREACH|UND_ERR_CONNECT_TIMEOUT)$|CERT|^UNABLE_TO_VERIFY/;
 const OUT_OF_CREDIT = /spend_limit|insufficient_quota|credit balance|usage limits/i;
 const TOO_LONG = /too long|context.(length|window|limit|size)|max_(completion_|model_)?(tokens|len)|reduce the length/i;
 const NO_TOOLS = /tool.(choice|call.parser)|not support (tools|function)|tools.* not supported/i;
+/** A setting that every request has, so that no other would fare better. */
+const BAD_SETTING =
+  /(?:effort|adaptive|thinking\.type|reasoning|temperature)\b.*(?:not supported|unsupported|not permitted|invalid)|(?:unsupported|not support|unknown|unrecognized).*\b(?:effort|thinking|reasoning|temperature)/i;
+const ABOUT_CONTENT = /filter|flagged|moderat|safety|policy|invalid.prompt|inappropriate|sensitive|surrogate/i;
 const LONGEST_DETAIL = 400;
 
 const STATUS = {
@@ -64,7 +69,11 @@ export function modelErrorOfStatus(
     return { kind: "broken", billed: true, detail };
   }
   if (status === STATUS.contentTooLarge || TOO_LONG.test(serverMessage)) return { kind: "too-long", detail };
-  return { kind: NO_TOOLS.test(serverMessage) ? "no-tools" : "invalid", detail };
+  if (NO_TOOLS.test(serverMessage)) return { kind: "no-tools", detail };
+  if (ABOUT_CONTENT.test(serverMessage)) return { kind: "filtered", detail };
+  return BAD_SETTING.test(serverMessage)
+    ? denied(`${detail}. Check --reasoning and --temperature.`)
+    : { kind: "invalid", detail };
 }
 
 /** Anything else that ends a request early: no connection, a cut or silent stream, an error inside the stream. */
@@ -80,6 +89,8 @@ export function modelErrorOfException({ url }: Endpoint, error: unknown): ModelE
 function rootCauseOf(error: unknown): { code: string; message: string } {
   if (!(error instanceof Error)) return { code: "", message: String(error) };
   if (error.cause instanceof Error) return rootCauseOf(error.cause);
+  // A host with several addresses fails once for each.
+  if (error instanceof AggregateError) return rootCauseOf(error.errors.at(-1));
   const code = "code" in error ? String(error.code) : "";
   return { code, message: error.message || code };
 }

@@ -12,7 +12,9 @@ import {
 } from "../../../core/transcript.js";
 import {
   type ModelClient,
+  type ModelError,
   type ModelResponse,
+  PROBE_MILLISECONDS,
   type Prompt,
   type PromptMessage,
   type Provider,
@@ -22,13 +24,16 @@ import {
 import { type Endpoint, parseEndpoint, readKey } from "./endpoint.js";
 import { modelErrorOfException, modelErrorOfStatus } from "./errors.js";
 import { NO_KEY } from "./keys.js";
+import { readResponse, responsesRequest } from "./openai-responses.js";
+import { fetchThroughProxy } from "./proxy.js";
 
 type RequestBody = Pick<OpenAI.ChatCompletionCreateParams, "messages" | "tools" | "temperature">;
-/** `reasoning_content` is no part of OpenAI's own API, but other servers of its protocol use it. */
-type Reasoning = { reasoning_content?: string };
+/** Neither name is part of OpenAI's own API, but other servers of its protocol use one or the other. */
+type Reasoning = { reasoning_content?: string; reasoning?: string };
 
 const DEFAULT_URL = "https://api.openai.com/v1";
 const FINISH_REASONS: Record<string, Reply["stop"]> = { length: "cut-off", content_filter: "refused" };
+const ASKS_FOR_RESPONSES = /v1\/responses|responses api/i;
 const ASKS_FOR_NEW_LIMIT_NAME = /use .?max_completion_tokens/i;
 
 /**
@@ -36,6 +41,8 @@ const ASKS_FOR_NEW_LIMIT_NAME = /use .?max_completion_tokens/i;
  * server that does not know the new one ignores it, and a reply without a limit could pass its reservation.
  */
 const serversWantingNewLimitName = new Set<string>();
+/** Those that have refused chat completions for the Responses API. */
+const serversWantingResponses = new Set<string>();
 
 function messageParams(message: PromptMessage): OpenAI.ChatCompletionMessageParam[] {
   if (message.kind === "reply") return [replyParam(message)];
@@ -53,9 +60,10 @@ function replyParam(reply: Reply): OpenAI.ChatCompletionAssistantMessageParam & 
     function: { name: call.name, arguments: JSON.stringify(argumentsOf(call) ?? {}) },
   }));
   if (calls.length === 0) return { role: "assistant", content: textOf(reply) };
-  // Servers that send their reasoning want it back with the calls that it led to.
+  // Servers that send their reasoning want it back with the calls that it led to, under the name that it came by.
   const thinking = reply.blocks.find((block) => block.kind === "thinking");
-  return { role: "assistant", content: textOf(reply) || null, tool_calls: calls, reasoning_content: thinking?.text };
+  const field = thinking?.signature || "reasoning_content";
+  return { role: "assistant", content: textOf(reply) || null, tool_calls: calls, [field]: thinking?.text };
 }
 
 function toolParam({ name, description, input }: ToolSpec): OpenAI.ChatCompletionTool {
@@ -92,6 +100,7 @@ async function readStream(
 ): Promise<ModelResponse> {
   let text = "";
   let thinking = "";
+  let thinkingField = "";
   let refused = false;
   let finishReason: string | undefined;
   let tokens: Tokens | null = null;
@@ -104,7 +113,8 @@ async function readStream(
     if (usage && finishReason) tokens = tokensOf(usage);
     const delta: OpenAI.ChatCompletionChunk.Choice.Delta & Reasoning = choice?.delta ?? {};
     text += (delta.content ?? "") + (delta.refusal ?? "");
-    thinking += delta.reasoning_content ?? "";
+    thinking += delta.reasoning ?? delta.reasoning_content ?? "";
+    if (delta.reasoning) thinkingField = "reasoning";
     if (delta.refusal) refused = true;
     for (const part of delta.tool_calls ?? []) {
       const call = calls.get(part.index) ?? { kind: "call", id: part.id ?? `call_${part.index}`, name: "", input: "" };
@@ -116,7 +126,7 @@ async function readStream(
   if (!finishReason) throw new Error("the stream ended or fell silent before the reply was whole");
 
   const blocks: ReplyBlock[] = [];
-  if (thinking) blocks.push({ kind: "thinking", text: thinking, signature: "" });
+  if (thinking) blocks.push({ kind: "thinking", text: thinking, signature: thinkingField });
   if (text) blocks.push({ kind: "text", text });
   blocks.push(...calls.values());
   const stop = refused ? "refused" : FINISH_REASONS[finishReason];
@@ -130,30 +140,44 @@ class OpenAiClient implements ModelClient {
     private readonly stallSeconds: number,
   ) {}
 
-  async send(prompt: Prompt, { maxTokens, signal, onStart }: SendOptions): Promise<ModelResponse> {
+  async send(prompt: Prompt, sending: SendOptions): Promise<ModelResponse> {
+    const { maxTokens, reasoning, signal, onStart } = sending;
     const { endpoint } = this;
     const { model } = endpoint;
     const server = `${endpoint.url} ${model}`;
     const limitName = serversWantingNewLimitName.has(server) ? "max_completion_tokens" : "max_tokens";
     const stalled = new AbortController();
     const stallTimer = setTimeout(() => stalled.abort(), this.stallSeconds * 1000);
+    const usesResponses = serversWantingResponses.has(server);
+    const options = { signal: AbortSignal.any([signal, stalled.signal]) };
+    const onChunk = (): void => {
+      onStart();
+      stallTimer.refresh();
+    };
     try {
+      if (usesResponses)
+        return await readResponse(
+          await this.sdk.responses.create(responsesRequest(model, prompt, sending), options),
+          onChunk,
+        );
       const chunks = await this.sdk.chat.completions.create(
         {
           model,
           ...requestBody(prompt),
           [limitName]: maxTokens,
+          reasoning_effort: reasoning,
           stream: true,
           stream_options: { include_usage: true },
         },
-        { signal: AbortSignal.any([signal, stalled.signal]) },
+        options,
       );
-      return await readStream(chunks, () => {
-        onStart();
-        stallTimer.refresh();
-      });
+      return await readStream(chunks, onChunk);
     } catch (error) {
       if (!(error instanceof APIError) || error.status === undefined) return modelErrorOfException(endpoint, error);
+      if (!usesResponses && ASKS_FOR_RESPONSES.test(error.message)) {
+        serversWantingResponses.add(server);
+        return { kind: "adapted" };
+      }
       if (limitName === "max_tokens" && ASKS_FOR_NEW_LIMIT_NAME.test(error.message)) {
         serversWantingNewLimitName.add(server);
         return { kind: "adapted" };
@@ -164,6 +188,18 @@ class OpenAiClient implements ModelClient {
       return modelErrorOfStatus(endpoint, error.status, `${error.message} ${error.code ?? ""}`, error.headers);
     } finally {
       clearTimeout(stallTimer);
+    }
+  }
+
+  async probe(): Promise<ModelError | undefined> {
+    const { endpoint } = this;
+    try {
+      const { data } = await this.sdk.models.list({ timeout: PROBE_MILLISECONDS });
+      if (data.some(({ id }) => id === endpoint.model)) return undefined;
+      return { kind: "denied", detail: `${new URL(endpoint.url).origin} does not list the model ${endpoint.model}` };
+    } catch (error) {
+      if (!(error instanceof APIError) || error.status === undefined) return modelErrorOfException(endpoint, error);
+      return modelErrorOfStatus(endpoint, error.status, error.message, error.headers);
     }
   }
 }
@@ -181,6 +217,7 @@ export const openai: Provider = {
       // A retry is a request of its own, with its own reservation, so the SDK may make none.
       maxRetries: 0,
       logLevel: "off",
+      fetch: fetchThroughProxy(env),
     });
     return new OpenAiClient(sdk, endpoint, stallSeconds);
   },

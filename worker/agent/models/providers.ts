@@ -7,7 +7,10 @@ import { openai } from "./openai.js";
 
 const PROVIDERS: Partial<Record<ProverKind, Provider>> = { anthropic, openai };
 
-export function connect({ choice, setup }: ModelContext): { model: string; client: ModelClient } {
+export function connect({ choice, setup }: Pick<ModelContext, "choice" | "setup">): {
+  model: string;
+  client: ModelClient;
+} {
   const provider = PROVIDERS[choice.kind];
   if (!provider || !choice.model) {
     throw new InputError(`${proverLabel(choice)} is not a model. Name one as anthropic:MODEL or openai:MODEL.`);

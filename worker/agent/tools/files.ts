@@ -23,14 +23,20 @@ function pageOf(lines: readonly string[], from: number): string {
   return next > lines.length ? page : `${page}[It has ${lines.length} lines. Go on from line ${next}.]`;
 }
 
-async function read(folders: ReadableFolders, path: string, from: number): Promise<ToolOutcome<never>> {
+interface Files extends ReadableFolders {
+  /** A file of the project with the proofs that have landed, where that is known. */
+  landed?(path: string): Promise<string | null>;
+}
+
+async function read(folders: Files, path: string, from: number): Promise<ToolOutcome<never>> {
   const located = await locate(folders, path);
   if (located.kind === "refused") return complain(located.reason);
   const file = join(located.base, located.inside);
   const stats = await stat(file);
   if (!stats.isFile()) return complain(`${path} is not a file. Use list_files for a folder.`);
   if (stats.size > LARGEST_FILE_BYTES) return complain(`${path} is too large to read. Use grep.`);
-  const text = await readFile(file, "utf8");
+  const latest = located.prefix === "" ? await folders.landed?.(located.inside) : undefined;
+  const text = latest ?? (await readFile(file, "utf8"));
   if (text.includes("\0")) return complain(`${path} is not text.`);
 
   const lines = text.trimEnd().split(/\r?\n/);
@@ -55,7 +61,7 @@ async function list(folders: ReadableFolders, path: string): Promise<ToolOutcome
 }
 
 /** Read-only views of the project and its libraries. */
-export function fileTools(folders: ReadableFolders, grepSeconds = GREP_SECONDS): Tool<never>[] {
+export function fileTools(folders: Files, grepSeconds = GREP_SECONDS): Tool<never>[] {
   return [
     tool(
       "read_file",

@@ -30,8 +30,8 @@ export async function explainFailure(
   const parts = [text];
   for (const name of unknownNamesIn(text, assistant).slice(0, MOST_UNKNOWN)) {
     const nearest = await checker.nearest(name, MOST_NEAREST);
-    if (nearest.length > 0)
-      parts.push(`${name} does not exist. The nearest names in scope:\n${listDeclarations(nearest)}`);
+    parts.push(`${name} is not in scope. If a library has it, this file does not import that part.`);
+    if (nearest.length > 0) parts.push(`The nearest names in scope:\n${listDeclarations(nearest)}`);
   }
   return parts.join("\n\n");
 }

@@ -168,6 +168,8 @@ def survey (module : Loaded) (request : SurveyRequest) : IO Json := do
   return json% { rows: $rows, quietFrom: $(if isStrict then some (span imports).2 else none) }
 
 structure FaultsRequest where
+  /-- What comes before it are helpers. -/
+  commandStart : Option Nat
   place : Place
   /-- One whole command. -/
   text : String
@@ -181,9 +183,9 @@ partial def sequencesIn (stx : Syntax) : Array (Array (Nat × Nat)) :=
   (if spans.isEmpty then #[] else #[spans]) ++ stx.getArgs.flatMap sequencesIn
 
 def faults (module : Loaded) (request : FaultsRequest) (cancel : IO.CancelToken) : IO Json := do
-  let state ← module.stateAt request.place
   let input := Parser.mkInputContext request.text "candidate"
-  let (stx, next, ownLog) := parseNext input {} state
+  let (parser, state) ← afterCommandsBefore (request.commandStart.getD 0) input (← module.stateAt request.place) cancel
+  let (stx, next, ownLog) := parseNext input parser state
   let syntaxLog := if ownLog.hasErrors then ownLog else (parseNext input next state).2.2
   let log ← if syntaxLog.hasErrors then pure syntaxLog else (·.messages) <$> elaborate input stx state cancel
   let errors ← (errorsOf log).mapM fun error => do

@@ -93,6 +93,11 @@ def unusedArguments (fileMap : FileMap) (log : MessageLog) : Array (Nat × Nat) 
 def Loaded.keeping (module : Loaded) (step : Step) : IO Step := do
   if (bodies step.stx).any (holdsExample ·.1) then return { step with after := ← module.again step } else return step
 
+/-- A theorem of this module that has this very statement. -/
+def theoremStating (env : Environment) (type : Expr) : Option Name :=
+  env.constants.foldStage2 (s := none) fun found name info =>
+    if info matches .thmInfo _ && info.type == type && !(privateToUserName name).isInternalDetail then some name else found
+
 /-- Each command is guarded before the next is parsed: first the helpers, then the declaration. -/
 def check (module : Loaded) (request : CheckRequest) (cancel : IO.CancelToken) : IO Json := do
   let start := withInfo (← module.stateAt request.place)
@@ -105,6 +110,8 @@ def check (module : Loaded) (request : CheckRequest) (cancel : IO.CancelToken) :
   let mut log : MessageLog := {}
   let mut helpers : Array Name := #[]
   let mut lemmas : Array Name := #[]
+  let mut keys : Array String := #[]
+  let mut twins : Array Json := #[]
   repeat
     let (stx, next, syntaxErrors) := parseNext input parser state
     if syntaxErrors.hasErrors then return ← failed syntaxErrors
@@ -136,9 +143,15 @@ def check (module : Loaded) (request : CheckRequest) (cancel : IO.CancelToken) :
     if isHelper then
       let some info := namedBetween input.fileMap state.env added (span stx).1 (span stx).2
         | return refuse <| .malformed "A helper declared nothing."
-      let name := (namedBetween input.fileMap state.env added (span stx).1 (span stx[1][2]).1).getD info |>.name
+      let name := (namedBetween input.fileMap state.env added (span stx).1 (span (withoutScopes stx)[1][2]).1).getD info |>.name
       if added.any (·.type.hasSorry) then return refuse <| .hole "The statement of a helper has a hole."
       helpers := helpers.push name
+      let type := ((state.env.find? name).getD info).type
+      keys := keys.push (toString type.hash)
+      if let some twin := theoremStating before.env type then
+        -- A helper that is proved does not give way to a theorem that is not.
+        if added.any hasSorry || !(← inScope before (collectAxioms twin)).contains ``sorryAx then
+          twins := twins.push (json% { span: $((span stx).map (· - shift) (· - shift)), twin: $(toString (privateToUserName twin)) })
       if added.any hasSorry then lemmas := lemmas.push name
       continue
     let some (holder, body) := own | break
@@ -154,6 +167,7 @@ def check (module : Loaded) (request : CheckRequest) (cancel : IO.CancelToken) :
     return json% {
       kind: "elaborated", diagnostics: $(← messagesJson log), hole: $hole, bodyEnd: $((span body).2 - shift),
       goals: $(← holes.mapM (·.goal)), unused: $((unusedArguments input.fileMap log).map (·.map (· - shift) (· - shift))),
+      keys: $keys, twins: $twins,
       helpers: $(userNames helpers), lemmas: $(userNames lemmas), uses: $(userNames uses.toArray), axioms: $(userNames axioms) }
   return refuse <| .malformed "The declaration was not reached."
 

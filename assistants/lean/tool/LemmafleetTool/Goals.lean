@@ -70,14 +70,17 @@ def goalAt (base : Environment) (site : Site) : IO Goal := do
 structure OpenRequest where
   place : Place
   text : String
+  /-- What comes before it are helpers. -/
+  commandStart : Option Nat
   bodyStart : Nat
   forbidden : Array String
   deriving FromJson
 
 def openSession (module : Loaded) (request : OpenRequest) (cancel : IO.CancelToken) : IO (Session × Json) := do
-  let before := withInfo (← module.stateAt request.place)
   let input := Parser.mkInputContext request.text "goal"
-  let stx := (parseNext input {} before).1
+  let (parser, before) ← afterCommandsBefore (request.commandStart.getD 0) input (← module.stateAt request.place) cancel
+  let before := withInfo before
+  let stx := (parseNext input parser before).1
   let after ← elaborate input stx before cancel
   let session : Session := { goals := ← IO.mkRef #[], base := before.env, forbidden := .ofArray request.forbidden }
   let own := (bodies stx).filter fun (_, body) => (span body).1 == request.bodyStart

@@ -100,8 +100,14 @@ def guardBody (policy : Policy) (body : Syntax) (original : Option Syntax) : Exc
     let same := fun (earlier, written) => earlier == reason && (written.structEq stx || stx[0].getAtomVal == "set_option")
     unless theirs.any same do throw <| Refusal.notAllowed s!"A patch holds proofs only: {reason}."
 
+/-- The command after any `open ... in`, `omit ... in` and `include ... in`, which hold for it alone. -/
+partial def withoutScopes (stx : Syntax) : Syntax :=
+  let isScope := [``Parser.Command.open, ``Parser.Command.omit, ``Parser.Command.include].contains stx[0].getKind
+  if stx.isOfKind ``Parser.Command.in && isScope then withoutScopes stx[2] else stx
+
 /-- Gives the helper's name as written. -/
-def guardHelper (policy : Policy) (command : Syntax) (owner : String) : Except Refusal Name := do
+def guardHelper (policy : Policy) (whole : Syntax) (owner : String) : Except Refusal Name := do
+  let command := withoutScopes whole
   let shape := s!"A helper is a `private theorem` without attributes whose name starts with `{owner}`"
   unless command.isOfKind ``Parser.Command.declaration && command[1].isOfKind ``Parser.Command.theorem do
     throw <| Refusal.notAllowed s!"{shape}. Definitions, instances, macros, notation and other commands are not allowed in a patch."
@@ -109,7 +115,7 @@ def guardHelper (policy : Policy) (command : Syntax) (owner : String) : Except R
   let name := command[1][1][0].getId
   unless modifiers == #[``Parser.Command.private] && name.components.any (·.toString (escape := false) |>.startsWith owner) do
     throw <| Refusal.notAllowed s!"{shape}; `{name}` is not."
-  guardBody policy command none
+  guardBody policy whole none
   return name
 
 end LemmafleetTool

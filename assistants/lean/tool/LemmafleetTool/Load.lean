@@ -124,4 +124,11 @@ def inScope (state : Command.State) (action : MetaM α) : IO α := do
     currNamespace := scope.currNamespace, openDecls := scope.openDecls }
   return (← action.run'.toIO context { env := state.env }).1
 
+/-- Elaborates the commands that start before an offset, as a candidate's helpers do. -/
+partial def afterCommandsBefore (offset : Nat) (input : Parser.InputContext) (state : Command.State) (cancel : IO.CancelToken)
+    (parser : Parser.ModuleParserState := {}) : IO (Parser.ModuleParserState × Command.State) := do
+  let (stx, next, _) := parseNext input parser state
+  if offset == 0 || Parser.isTerminalCommand stx || (span stx).1 ≥ offset then return (parser, state)
+  afterCommandsBefore offset input (← elaborate input stx state cancel) cancel next
+
 end LemmafleetTool
