@@ -7,36 +7,18 @@ import { InputError } from "../../core/errors.js";
 import type { Book, Item } from "../../core/formalize/book.js";
 import { planPieces } from "../../core/formalize/pieces.js";
 import { globMatcher } from "../../core/globs.js";
-import {
-  allEdges,
-  type Blueprint,
-  closure,
-  type GraphNode,
-  makeNode,
-  type Place,
-  restrict,
-  type TheoremGraph,
-} from "../../core/graph/graph.js";
+import { allEdges, type Blueprint, closure, type GraphNode, type Place, restrict } from "../../core/graph/graph.js";
 import { dependencyOrder } from "../../core/graph/order.js";
-import { groupBy } from "../../core/group-by.js";
 import { hashOf } from "../../workspace/hash.js";
-import { findNeighbours, loadGraph, type ScopeOptions } from "../graph/load.js";
+import { loadGraph, type ScopeOptions } from "../graph/load.js";
 import type { Destination } from "./destination.js";
+import { foreignNodes, type OutsideNames } from "./foreign.js";
 
 /** Ten times the Jordan curve theorem with all that it cites. */
 const MOST_ITEMS = 25_000;
 const FINGERPRINT_LENGTH = 16;
 /** A fingerprint ignores white space and a blueprint's marks, which delivery itself adds. */
 const UNFINGERPRINTED = /\\(?:lean|uses)\s*\{[^}]*\}|\\(?:leanok|mathlibok|notready)\b|\s+/g;
-
-/** How Mizar cites a definition. */
-const DEFINITION_ID = /:def \d+$/;
-
-/** The names that are cited from outside the source and that one nearby file defines or, under null, that none does. */
-export interface OutsideNames {
-  file: string | null;
-  names: string[];
-}
 
 export interface LoadedBook {
   book: Book;
@@ -71,33 +53,6 @@ function relativeBlueprint({ statementAt, proofAt, ...marks }: Blueprint, root: 
 
 function hasBlueprintMarks({ blueprint, uses }: GraphNode): boolean {
   return blueprint !== undefined && (uses.length > 0 || blueprint.lean.length > 0 || blueprint.statementOk);
-}
-
-/** A node for each name that the graph cites and lacks, with its text where `--exclude` cut it or a nearby file has it. */
-async function foreignNodes(
-  graph: TheoremGraph,
-  sources: readonly string[],
-  scope: ScopeOptions,
-): Promise<{ foreign: GraphNode[]; outside: OutsideNames[]; warnings: string[] }> {
-  const isCut = Boolean(scope.only?.length || scope.exclude?.length);
-  const [{ neighbours, warnings }, uncut] = await Promise.all([
-    findNeighbours(graph),
-    isCut ? loadGraph(sources) : undefined,
-  ]);
-  const uncutNodes = new Map(uncut?.graph.nodes.map((node) => [node.id, node]));
-  const cited = [...new Set(graph.nodes.flatMap(({ external }) => external))].map((id) => ({
-    id,
-    known: uncutNodes.get(id) ?? neighbours.find(({ defines }) => defines.has(id))?.defines.get(id),
-  }));
-  const foreign = cited.map(({ id, known }) => {
-    const kind = DEFINITION_ID.test(id) ? "definition" : "theorem";
-    const node = known ?? makeNode({ id, kind, group: "", file: "", line: 0 });
-    return { ...node, id, uses: [], weakUses: [], external: [] };
-  });
-  const outside = [...groupBy(cited, ({ known }) => known?.file ?? null)]
-    .map(([file, members]) => ({ file, names: members.map(({ id }) => id) }))
-    .sort((a, b) => b.names.length - a.names.length);
-  return { foreign, outside, warnings };
 }
 
 function itemOf(node: GraphNode, foreign: boolean, rules: ItemRules): Item {

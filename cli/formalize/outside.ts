@@ -1,5 +1,5 @@
 import { counted, figure } from "../../reports/text.js";
-import type { OutsideNames } from "./book.js";
+import type { OutsideNames } from "./foreign.js";
 
 const MOST_FILES = 12;
 const MOST_NAMES = 8;

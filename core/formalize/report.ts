@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Blueprint, NodeKind } from "../graph/graph.js";
+import { Blueprint, Macro, NodeKind } from "../graph/graph.js";
 import { Status } from "../judge/status.js";
 import { CatalogueEntry } from "./change.js";
 
@@ -34,6 +34,19 @@ export function namesOf({ declarations, library }: CatalogueRow): string[] {
 export const Quoted = Located.extend({ text: z.string() });
 export type Quoted = z.infer<typeof Quoted>;
 
+/** Some text of the source, and its `file:line`. */
+export const Excerpt = z.object({ place: z.string(), text: z.string() });
+export type Excerpt = z.infer<typeof Excerpt>;
+
+/** A definition of the source, beside what stands for it. */
+export const Notion = Excerpt.extend({
+  item: z.string(),
+  /** Names of the project's definitions for it. Their text is under the report's `definitions`. */
+  ours: z.array(z.string()),
+  library: CatalogueEntry.shape.library,
+});
+export type Notion = z.infer<typeof Notion>;
+
 /** A target beside its source, for a person to compare. */
 export const Exhibit = z.object({
   item: z.string(),
@@ -43,6 +56,10 @@ export const Exhibit = z.object({
   statements: z.array(z.string()),
   /** Names of the definitions that it reaches. */
   reaches: z.array(z.string()),
+  /** The conventions in force where the source states it. */
+  conventions: z.array(Excerpt).default([]),
+  /** Ids of the source's definitions that it rests on. Each is under the report's `notions`. */
+  notions: z.array(z.string()).default([]),
 });
 export type Exhibit = z.infer<typeof Exhibit>;
 
@@ -56,6 +73,11 @@ export const FormalizeReport = z.object({
   /** The targets that await approval, and the definitions that they reach. */
   awaiting: z.array(Exhibit),
   definitions: z.array(Quoted),
+  notions: z.array(Notion).default([]),
+  /** The author's macros that the source's text under `awaiting` and `notions` uses. */
+  macros: z.array(Macro).default([]),
+  /** What the design pass settled for all roles, if there was one. */
+  design: z.string().nullable().default(null),
   stuck: z.array(z.object({ work: z.string(), about: z.string(), reason: z.string() })),
   openIssues: z.array(z.object({ number: z.int(), title: z.string() })),
 });

@@ -24,6 +24,22 @@ export const Blueprint = z.object({
 });
 export type Blueprint = z.infer<typeof Blueprint>;
 
+/** A macro that the author of a LaTeX source defines. */
+export const Macro = z.object({
+  /** With its backslash. */
+  name: z.string(),
+  parameters: z.int(),
+  /** The value of the first parameter where it is left out. Only an optional parameter has one. */
+  optional: z.string().optional(),
+  /** What it stands for, with `#1` for the first parameter. */
+  body: z.string(),
+});
+export type Macro = z.infer<typeof Macro>;
+
+/** A passage that holds for the statements after it without being cited, such as "Fix a commutative ring K". */
+export const Convention = z.object({ file: z.string(), line: z.number().int(), text: z.string() });
+export type Convention = z.infer<typeof Convention>;
+
 export const GraphNode = z.object({
   /** Unique in the graph, and the source's own wherever the source has one. */
   id: z.string(),
@@ -41,6 +57,8 @@ export const GraphNode = z.object({
   title: z.string().optional(),
   /** Earlier declarations that the statement cannot be read without: Mizar's `reserve` and `set`. */
   context: z.string().optional(),
+  /** The conventions in force where it stands, in source order. */
+  conventions: z.array(Convention).optional(),
   statement: z.string(),
   /** The source's proof, or the empty string. */
   proof: z.string(),
@@ -61,7 +79,12 @@ export const GraphNode = z.object({
 export type GraphNode = z.infer<typeof GraphNode>;
 
 /** Nodes come in source order. `uses` and `weakUses` together have no cycle. A warning begins with `file:line: `. */
-export const TheoremGraph = z.object({ nodes: z.array(GraphNode), warnings: z.array(z.string()) });
+export const TheoremGraph = z.object({
+  nodes: z.array(GraphNode),
+  warnings: z.array(z.string()),
+  /** Only a LaTeX source has these. Each name comes once, with its last definition. */
+  macros: z.array(Macro).optional(),
+});
 export type TheoremGraph = z.infer<typeof TheoremGraph>;
 
 export type NodeFacts = Pick<GraphNode, "id" | "kind" | "group" | "file" | "line"> & Partial<GraphNode>;
@@ -128,7 +151,7 @@ export function restrict(graph: TheoremGraph, kept: ReadonlySet<string>): Theore
       weakUses: node.weakUses.filter((id) => kept.has(id)),
       external: [...node.external, ...node.uses.filter((id) => !kept.has(id))],
     }));
-  return { nodes, warnings: graph.warnings };
+  return { ...graph, nodes };
 }
 
 export function markUsedBeyondGroup(nodes: readonly GraphNode[]): GraphNode[] {

@@ -134,5 +134,5 @@ export function applyScope(graph: TheoremGraph, scope: GraphScope): ScopedGraph 
   const targets = needed
     ? named.filter((id) => ids.has(id))
     : kept.filter(({ kind }) => kind !== "note").map(({ id }) => id);
-  return { graph: restrict({ nodes, warnings }, ids), targets };
+  return { graph: restrict({ ...graph, warnings }, ids), targets };
 }

@@ -761,12 +761,24 @@ export interface FormalizeReport_Definition {
   'text': (string);
 }
 
+export interface FormalizeReport_Excerpt__Input {
+  'place'?: (string);
+  'text'?: (string);
+}
+
+export interface FormalizeReport_Excerpt {
+  'place': (string);
+  'text': (string);
+}
+
 export interface FormalizeReport_Exhibit__Input {
   'item'?: (string);
   'place'?: (string);
   'source'?: (string);
   'statements'?: (string)[];
   'reaches'?: (string)[];
+  'conventions'?: (FormalizeReport_Excerpt__Input)[];
+  'notions'?: (string)[];
 }
 
 export interface FormalizeReport_Exhibit {
@@ -775,6 +787,49 @@ export interface FormalizeReport_Exhibit {
   'source': (string);
   'statements': (string)[];
   'reaches': (string)[];
+  'conventions': (FormalizeReport_Excerpt)[];
+  'notions': (string)[];
+}
+
+export interface FormalizeReport_Notion_LibraryName__Input {
+  'name'?: (string);
+  'type'?: (string);
+}
+
+export interface FormalizeReport_Notion_LibraryName {
+  'name': (string);
+  'type': (string);
+}
+
+export interface FormalizeReport_Macro__Input {
+  'name'?: (string);
+  'parameters'?: (number);
+  'optional'?: (string);
+  'body'?: (string);
+  '_optional'?: "optional";
+}
+
+export interface FormalizeReport_Macro {
+  'name': (string);
+  'parameters': (number);
+  'optional'?: (string);
+  'body': (string);
+}
+
+export interface FormalizeReport_Notion__Input {
+  'item'?: (string);
+  'place'?: (string);
+  'text'?: (string);
+  'ours'?: (string)[];
+  'library'?: (FormalizeReport_Notion_LibraryName__Input)[];
+}
+
+export interface FormalizeReport_Notion {
+  'item': (string);
+  'place': (string);
+  'text': (string);
+  'ours': (string)[];
+  'library': (FormalizeReport_Notion_LibraryName)[];
 }
 
 export interface FormalizeReport_OpenIssue__Input {
@@ -824,6 +879,10 @@ export interface FormalizeReport__Input {
   'definitions'?: (FormalizeReport_Definition__Input)[];
   'stuck'?: (FormalizeReport_StuckWork__Input)[];
   'openIssues'?: (FormalizeReport_OpenIssue__Input)[];
+  'notions'?: (FormalizeReport_Notion__Input)[];
+  'macros'?: (FormalizeReport_Macro__Input)[];
+  'design'?: (string);
+  '_design'?: "design";
 }
 
 export interface FormalizeReport {
@@ -835,6 +894,9 @@ export interface FormalizeReport {
   'definitions': (FormalizeReport_Definition)[];
   'stuck': (FormalizeReport_StuckWork)[];
   'openIssues': (FormalizeReport_OpenIssue)[];
+  'notions': (FormalizeReport_Notion)[];
+  'macros': (FormalizeReport_Macro)[];
+  'design'?: (string);
 }
 
 export const FormalizeSpec_Review = {

@@ -7,6 +7,8 @@ import { status } from "./common.js";
 
 const DECLARATION_FIELDS = { name: text, file: text, line: number };
 
+const EXCERPT_FIELDS = { place: text, text };
+
 const place = message<Place, proto.Blueprint_Place>({ file: text, line: number, column: number });
 
 const blueprint = message<Blueprint, proto.Blueprint>({
@@ -50,8 +52,23 @@ export const formalizeReport = message<FormalizeReport, proto.FormalizeReport>({
   sketchOnly: flag,
   catalogue: list(catalogueRow),
   support: list(message({ ...DECLARATION_FIELDS, item: text, status })),
-  awaiting: list(message({ item: text, place: text, source: text, statements: texts, reaches: texts })),
+  awaiting: list(
+    message({
+      item: text,
+      place: text,
+      source: text,
+      statements: texts,
+      reaches: texts,
+      conventions: list(message(EXCERPT_FIELDS)),
+      notions: texts,
+    }),
+  ),
   definitions: list(message({ ...DECLARATION_FIELDS, text })),
+  notions: list(
+    message({ ...EXCERPT_FIELDS, item: text, ours: texts, library: list(message({ name: text, type: text })) }),
+  ),
+  macros: list(message({ name: text, parameters: number, optional: optional(text), body: text })),
+  design: nullable(text),
   stuck: list(message({ work: text, about: text, reason: text })),
   openIssues: list(message({ number, title: text })),
 });

@@ -6,15 +6,16 @@
 import { InputError } from "../../core/errors.js";
 import { itemsOf } from "../../core/formalize/book.js";
 import type { TurnBrief } from "../../core/formalize/brief.js";
-import { type CatalogueEntry, type Change, emptyChange } from "../../core/formalize/change.js";
+import { type Change, emptyChange } from "../../core/formalize/change.js";
 import { entriesAfter } from "../../core/formalize/change-context.js";
 import { definitionsReached } from "../../core/formalize/meaning.js";
 import { judgeCarry, judgeChange } from "../../core/formalize/rules.js";
 import type { Merged, Turn } from "../../core/formalize/schema.js";
 import { readTrunk } from "../../core/judge/trunk.js";
-import { type Declaration, nameOf } from "../../core/project.js";
+import type { Declaration } from "../../core/project.js";
 import { type Baseline, publish } from "../../workspace/snapshots.js";
 import type { JobContext } from "../jobs/job.js";
+import { adoption } from "./adoption.js";
 import { buildBranch, indexEdited, treeOf } from "./branch-build.js";
 import { mergeEdits } from "./merge.js";
 import { quote } from "./quotes.js";
@@ -31,18 +32,6 @@ interface NotLanded {
 
 function notLanded(reason: string): NotLanded {
   return { kind: "not-landed", reason };
-}
-
-/** A change that only catalogues the items whose `\lean` names the project has. */
-function adoption({ brief, changeContext, baseline }: TurnContext): Change {
-  const idsByName = new Map([...baseline.audit.records.keys()].map((id) => [nameOf(id), id]));
-  const entries = brief.work.about
-    .flatMap((id) => itemsOf(changeContext.book).get(id) ?? [])
-    .map(({ id, blueprint, fingerprint }): CatalogueEntry => {
-      const declarations = (blueprint?.lean ?? []).flatMap((name) => idsByName.get(name) ?? []);
-      return { item: id, disposition: "implemented", declarations, library: [], reason: "", fingerprint };
-    });
-  return { ...emptyChange("The project has what the blueprint names."), entries };
 }
 
 /** Puts a run's earlier work on the branch. Where the user has edited the same lines, their file stands. */

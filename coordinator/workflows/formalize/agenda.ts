@@ -1,27 +1,25 @@
 /** Which works a formalization opens and drops, given all that has happened. Nothing here depends on the clock. */
 import { itemsOf, subjectOf } from "../../../core/formalize/book.js";
 import { prerequisites } from "../../../core/formalize/pieces.js";
-import type { WorkPlan } from "../../../core/formalize/schema.js";
 import type { FormalizeRun } from "../../../core/formalize/state.js";
 import type { Work } from "../../../core/formalize/work.js";
 import { type Issue, LONGEST_ISSUE_TITLE } from "../../../core/issue.js";
 import type { Event } from "../../../core/log/event.js";
 import { isOpenIssue } from "../../../core/log/run.js";
-import { moduleOf, nameOf } from "../../../core/project.js";
+import { moduleOf } from "../../../core/project.js";
 import { proofText } from "../../../core/prove/patch.js";
 import { hasUnjudgedRefutation, listedTheorems, theoremsNamed } from "../../../core/prove/state.js";
 import { isPaid } from "../workflow.js";
+import { adoptions } from "./adoptions.js";
 import { isApproved, patchReviewFinder } from "./patch-reviews.js";
 import { firstStage } from "./turns.js";
-import { type FormalizeView, stepEvent, unfinishedWorks, worksOfKind } from "./view.js";
+import { type FormalizeView, type NewWork, stepEvent, unfinishedWorks, worksOfKind } from "./view.js";
 
 const MOST_MAINTAINERS = 4;
 /** A statement that is still refuted after this many mends needs a person. */
 const MOST_MENDS = 3;
 const SKETCHES_PER_SCAN = 10;
 const MOST_PROGRESS_CHECKS = 3;
-
-type NewWork = Pick<WorkPlan, "kind"> & Partial<WorkPlan>;
 
 /** A maintainer's work has its issue's number, and any other the next number of its kind. */
 function openWorks(run: FormalizeRun, newWorks: readonly NewWork[]): Event[] {
@@ -51,16 +49,6 @@ function landedSince({ formalize }: FormalizeRun, inspection: Work["kind"], kind
 
 function isSketched({ run, book }: FormalizeView): boolean {
   return book.items.every(({ id }) => run.formalize.catalogue.has(id));
-}
-
-/** What a blueprint names, where the project has it already. It needs no model. */
-function adoptions({ run, book, trunk }: FormalizeView): NewWork[] {
-  const named = book.items.filter(({ id, blueprint }) => blueprint?.lean.length && !run.formalize.catalogue.has(id));
-  if (named.length === 0) return [];
-  const tried = new Set([...worksOfKind(run, "adopt"), ...unfinishedWorks(run)].flatMap(({ about }) => about));
-  const names = new Set([...trunk.audit.records.keys()].map(nameOf));
-  const about = named.filter(({ id, blueprint }) => !tried.has(id) && blueprint?.lean.every((one) => names.has(one)));
-  return about.length > 0 ? [{ kind: "adopt", about: about.map(({ id }) => id) }] : [];
 }
 
 /** A piece is sketched once all that it needs is in the catalogue, and nobody else is writing its module. */

@@ -104,6 +104,8 @@ function forApproval(view: ReportView, quotes: Quotes): Pick<FormalizeReport, "a
       source: [item.context, item.statement].filter(Boolean).join("\n"),
       statements: statementsOf(view, entry, quotes),
       reaches: reached.map(nameOf),
+      conventions: [],
+      notions: [],
     };
   });
   return { awaiting, definitions: [...shown].map((id) => ({ ...view.locate(id), text: quotes[id] ?? "" })) };
@@ -163,6 +165,9 @@ function reportWithoutTrunk(run: FormalizeRun, book: Book): FormalizeReport {
     support: [],
     awaiting: [],
     definitions: [],
+    notions: [],
+    macros: [],
+    design: null,
     stuck: stuckWorks(run),
     openIssues: run.issues.filter(({ state }) => state === "open").map(({ number, title }) => ({ number, title })),
   };

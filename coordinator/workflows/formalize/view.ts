@@ -1,6 +1,7 @@
 import { Book } from "../../../core/formalize/book.js";
 import type { CatalogueEntry } from "../../../core/formalize/change.js";
 import type { FormalizeStep } from "../../../core/formalize/events.js";
+import type { WorkPlan } from "../../../core/formalize/schema.js";
 import type { FormalizeRun } from "../../../core/formalize/state.js";
 import type { Work } from "../../../core/formalize/work.js";
 import type { Trunk } from "../../../core/judge/trunk.js";
@@ -13,6 +14,8 @@ export interface FormalizeView {
   book: Book;
   trunk: Trunk;
 }
+
+export type NewWork = Pick<WorkPlan, "kind"> & Partial<WorkPlan>;
 
 /** There is no view while the run has no trunk, which is until its origin is indexed. */
 export async function viewOf(run: FormalizeRun, context: PlanningContext): Promise<FormalizeView | undefined> {
