@@ -9,6 +9,7 @@ import { withClaimedStatuses } from "./claims.js";
 import { Declarations } from "./declarations.js";
 import { Expander } from "./expander.js";
 import { linkOutline } from "./linker.js";
+import { Layout, withMeaning } from "./meaning/index.js";
 import { DocumentOutline } from "./outline.js";
 
 function isDocument({ text }: SourceFile): boolean {
@@ -18,6 +19,7 @@ function isDocument({ text }: SourceFile): boolean {
 export function readLatex(roots: readonly SourceFile[], includes: Includes): TheoremGraph {
   const declarations = new Declarations();
   const outline = new DocumentOutline(declarations);
+  const layout = new Layout(declarations);
   // `*.tex` in a shell names a document and its chapters alike. Documents go first, and no chapter is read again.
   const documentsFirst = roots.toSorted((a, b) => Number(isDocument(b)) - Number(isDocument(a)));
   const readPaths = new Set<string>();
@@ -26,10 +28,11 @@ export function readLatex(roots: readonly SourceFile[], includes: Includes): The
     const expander = new Expander(root, declarations, includes, (event) => {
       readPaths.add(event.file.path);
       outline.accept(event);
+      layout.accept(event);
     });
     expander.expand(root);
     outline.refuseOpenPassage();
   }
   const { nodes, warnings } = linkOutline(outline);
-  return withClaimedStatuses(finishGraph(nodes, warnings));
+  return withClaimedStatuses(finishGraph(withMeaning(nodes, layout), warnings));
 }

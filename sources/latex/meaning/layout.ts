@@ -1,0 +1,139 @@
+/**
+ * Records what the graph's nodes leave out: the order of a document's statements, the sections that they stand in, and
+ * the prose between them. Whatever stands in a proof is passed over, since it holds for that proof alone.
+ */
+import type { Place } from "../../../core/graph/graph.js";
+import { placeAt, type SourceFile } from "../../source.js";
+import type { Declarations } from "../declarations.js";
+import { type BeginEvent, type HeadingEvent, type LatexEvent, labelOf } from "../events.js";
+
+const LEVELS = ["document", "part", "chapter", "section", "subsection", "subsubsection"];
+
+/** A document, or a part of one under a heading. */
+export interface Section {
+  level: string;
+  title: string;
+  parent: Section | undefined;
+  /** The position of the first block after it. */
+  end: number;
+}
+
+export interface Paragraph {
+  kind: "paragraph";
+  section: Section;
+  file: SourceFile;
+  text: string;
+  /** For each line of `text`, where it starts there and in the file. Comments make the two differ. */
+  lines: { at: number; start: number }[];
+}
+
+export interface StatementBlock {
+  kind: "statement";
+  section: Section;
+  /** The `statementAt` of its node. */
+  bodyAt: Place;
+  isInProof: boolean;
+  labels: string[];
+  references: string[];
+}
+
+export type Block = Paragraph | StatementBlock;
+
+/** The section itself and those around it, innermost first. */
+export function enclosing(section: Section): Section[] {
+  return section.parent ? [section, ...enclosing(section.parent)] : [section];
+}
+
+function newDocument(): Section {
+  return { level: "document", title: "", parent: undefined, end: Number.POSITIVE_INFINITY };
+}
+
+export class Layout {
+  /** In reading order. A block's position is its index here. */
+  readonly blocks: Block[] = [];
+  /** The sections that each label names. Several documents may have one label. */
+  readonly sectionsByLabel = new Map<string, Section[]>();
+  private section = newDocument();
+  /** The statements and proofs that are open, innermost last. A proof has no block. */
+  private readonly open: { name: string; block: StatementBlock | undefined }[] = [];
+  private paragraph: Paragraph | undefined;
+  private isAfterHeading = false;
+  private isAtLineStart = true;
+
+  constructor(private readonly declarations: Declarations) {}
+
+  accept(event: LatexEvent): void {
+    if (event.kind === "heading") this.enterSection(event);
+    else if (event.kind === "annotation" && event.command === "\\label") this.addLabel(labelOf(event.argument));
+    else if (event.kind === "begin" && event.name === "document") this.beginDocument();
+    else if (event.kind === "begin" && this.declarations.isStatementOrProof(event.name)) this.beginPassage(event);
+    else if (event.kind === "end" && event.name === this.open.at(-1)?.name) this.open.pop();
+    else if (event.kind === "reference" && this.open.length > 0) this.addReferences(event.names);
+    else if (event.kind !== "warning" && event.kind !== "annotation" && this.open.length === 0) this.addProse(event);
+  }
+
+  private beginDocument(): void {
+    for (const section of enclosing(this.section)) section.end = this.blocks.length;
+    this.section = newDocument();
+    this.paragraph = undefined;
+  }
+
+  private enterSection({ level, title }: HeadingEvent): void {
+    while (this.section.parent && LEVELS.indexOf(this.section.level) >= LEVELS.indexOf(level)) {
+      this.section.end = this.blocks.length;
+      this.section = this.section.parent;
+    }
+    this.section = { level, title, parent: this.section, end: Number.POSITIVE_INFINITY };
+    for (const [, label = ""] of title.matchAll(/\\label\{([^{}]*)\}/g)) this.nameSection(labelOf(label));
+    this.paragraph = undefined;
+    this.isAfterHeading = true;
+  }
+
+  private nameSection(label: string): void {
+    const named = this.sectionsByLabel.get(label) ?? [];
+    named.push(this.section);
+    this.sectionsByLabel.set(label, named);
+  }
+
+  private addLabel(label: string): void {
+    if (this.open.length > 0) this.open.at(-1)?.block?.labels.push(label);
+    else if (this.isAfterHeading) this.nameSection(label);
+  }
+
+  private addReferences(names: readonly string[]): void {
+    for (const name of names) this.open.at(-1)?.block?.references.push(name);
+  }
+
+  private beginPassage({ name, file, end }: BeginEvent): void {
+    this.paragraph = undefined;
+    this.isAfterHeading = false;
+    if (this.declarations.isProof(name)) {
+      this.open.push({ name, block: undefined });
+      return;
+    }
+    const block: StatementBlock = {
+      kind: "statement",
+      section: this.section,
+      bodyAt: placeAt(file, end),
+      isInProof: this.open.length > 0,
+      labels: [],
+      references: [],
+    };
+    this.blocks.push(block);
+    this.open.push({ name, block });
+  }
+
+  private addProse({ file, start, text }: { file: SourceFile; start: number; text: string }): void {
+    if (this.paragraph?.file !== file) this.paragraph = undefined;
+    if (!this.paragraph) {
+      if (text.trim() === "") return;
+      this.paragraph = { kind: "paragraph", section: this.section, file, text: "", lines: [] };
+      this.blocks.push(this.paragraph);
+      this.isAfterHeading = false;
+      this.isAtLineStart = true;
+    }
+    if (this.isAtLineStart) this.paragraph.lines.push({ at: this.paragraph.text.length, start });
+    this.paragraph.text += text;
+    this.isAtLineStart = text.includes("\n");
+  }
+}
