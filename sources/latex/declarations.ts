@@ -1,3 +1,5 @@
+import { type Definition, MacroTable } from "./macros.js";
+import { countedParameters, MANDATORY, type Parameter, specifiedParameters, texParameters } from "./parameters.js";
 import { makeStyle, type TheoremStyle, usualStyle } from "./styles.js";
 import type { Scanner } from "./tokens.js";
 
@@ -23,16 +25,20 @@ function readName(scanner: Scanner): string {
   return argumentOrCommand(scanner).trim();
 }
 
-/** Passes over the parameters, which each way of declaring writes differently, and returns the body. */
-function readBody(command: string, scanner: Scanner): string {
-  if (command.includes("Document")) scanner.argument();
-  else if (command.endsWith("def")) scanner.match(/[^{\n]*/y);
-  else scanner.skipOptions();
-  return argumentOrCommand(scanner);
+/** Each way of declaring writes the parameters differently. */
+function readParameters(command: string, scanner: Scanner): Parameter[] | undefined {
+  if (command.includes("Document")) return specifiedParameters(scanner.argument() ?? "");
+  if (command.endsWith("def")) return texParameters(scanner.match(/[^{%\n]*/y) ?? "");
+  return countedParameters(scanner.option(), scanner.option());
+}
+
+function readDefinition(command: string, scanner: Scanner): Definition {
+  return { parameters: readParameters(command, scanner), body: argumentOrCommand(scanner) };
 }
 
 /** What a document has declared so far. */
 export class Declarations {
+  readonly macros = new MacroTable();
   private readonly styles = new Map<string, TheoremStyle>();
   /** For each `\newenvironment`, the environments that it opens. */
   private readonly wrappers = new Map<string, string[]>();
@@ -78,7 +84,9 @@ export class Declarations {
     else if (SHOWS.test(command)) this.hidden.delete(scanner.argument() ?? "");
     else if (NEW_ENVIRONMENT.test(command)) this.readEnvironment(command, scanner);
     else if (NEW_MACRO.test(command)) this.readMacro(command, scanner);
-    else if (command === "\\let") scanner.match(LET_OPERANDS);
+    else if (command === "\\let") this.readLet(scanner);
+    else if (command === "\\DeclareMathOperator") this.readOperator(scanner);
+    else if (command === "\\DeclarePairedDelimiter") this.readDelimiters(scanner);
     else return false;
     return true;
   }
@@ -125,16 +133,37 @@ export class Declarations {
 
   private readEnvironment(command: string, scanner: Scanner): void {
     const name = readName(scanner);
-    const openers = readBody(command, scanner).matchAll(/\\begin\s*\{([^{}]*)\}|\\proof\b/g);
+    const openers = readDefinition(command, scanner).body.matchAll(/\\begin\s*\{([^{}]*)\}|\\proof\b/g);
     const opened = Array.from(openers, ([, environment = "proof"]) => environment);
     this.wrappers.set(name, opened);
     // What the environment does at its end is passed over.
     scanner.argument();
   }
 
+  private readLet(scanner: Scanner): void {
+    const [name, original] = scanner.match(LET_OPERANDS)?.match(/\\(?:[A-Za-z@]+|.)/g) ?? [];
+    if (name && original) this.macros.copy(name, original);
+  }
+
+  private readOperator(scanner: Scanner): void {
+    const star = scanner.star() ? "*" : "";
+    const name = readName(scanner);
+    this.macros.define(name, { parameters: [], body: `\\operatorname${star}{${argumentOrCommand(scanner)}}` });
+  }
+
+  private readDelimiters(scanner: Scanner): void {
+    const name = readName(scanner);
+    const left = argumentOrCommand(scanner) || ".";
+    const right = argumentOrCommand(scanner) || ".";
+    this.macros.define(name, { parameters: [MANDATORY], body: `\\left${left} #1 \\right${right}` });
+  }
+
   private readMacro(command: string, scanner: Scanner): void {
     const macro = readName(scanner);
-    const body = readBody(command, scanner);
+    const definition = readDefinition(command, scanner);
+    const { body } = definition;
+    if (/provide/i.test(command) && this.macros.get(macro)) return;
+    this.macros.define(macro, definition);
 
     const [, beginOrEnd, name] = /^\s*(\\begin|\\end)\s*\{([^{}#]*)\}\s*$/.exec(body) ?? [];
     if (beginOrEnd && name) this.shorthands.set(macro, { command: beginOrEnd, name });

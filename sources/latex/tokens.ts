@@ -98,6 +98,8 @@ export class Scanner {
       if (token.text === "{") depth++;
       if (token.text === "}") depth--;
       if (token.kind !== "comment") content += token.text;
+      // Without its comment, `\alpha%` would run into a letter on the next line.
+      else if (/\\[A-Za-z]+$/.test(content.slice(-40))) content += " ";
     }
     if (open === "{") throw errorAt(this.file, opener.start, "this { is never closed. Add its }.");
     this.offset = from;

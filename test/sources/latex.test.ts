@@ -118,3 +118,41 @@ describe("the LaTeX reader", () => {
     expect(() => read("", text)).toThrow(`a.tex:2: ${message}`);
   });
 });
+
+describe("the author's macros", () => {
+  const macrosOf = (...lines: string[]) => read(...lines, lemma("a")).macros;
+
+  it.each([
+    ["\\newcommand{\\x}{\\mathbb{R}}", { parameters: 0, body: "\\mathbb{R}" }],
+    ["\\newcommand*\\x[2][n]{#2_{#1}}", { parameters: 2, optional: "n", body: "#2_{#1}" }],
+    ["\\newcommand\\x{a}\\renewcommand\\x{b}\\providecommand\\x{c}", { parameters: 0, body: "b" }],
+    ["\\def\\x#1#2% why\n{\\alpha% how\n  b#1#2}", { parameters: 2, body: "\\alpha b#1#2" }],
+    ["\\let\\x=\\varphi", { parameters: 0, body: "\\varphi" }],
+    ["\\DeclareMathOperator*{\\x}{arg\\,max}", { parameters: 0, body: "\\operatorname*{arg\\,max}" }],
+    ["\\DeclarePairedDelimiter\\x{\\lvert}\\rvert", { parameters: 1, body: "\\left\\lvert #1 \\right\\rvert" }],
+    ["\\DeclareRobustCommand{\\x}[1]{(#1)}", { parameters: 1, body: "(#1)" }],
+    ["\\NewDocumentCommand \\x { O{2} m }{#2^#1}", { parameters: 2, optional: "2", body: "#2^#1" }],
+  ])("come from %j", (text, macro) => {
+    expect(macrosOf(text)).toEqual([{ name: "\\x", ...macro }]);
+  });
+
+  it("come from included files and the document's own packages", () => {
+    const texts = {
+      "a.tex": "\\usepackage{own}\\input{b}",
+      "own.sty": "\\def\\x{1}",
+      "b.tex": "\\let\\y\\x\\def\\x{2}",
+    };
+    expect(readTexts(readLatex, texts).macros).toEqual([
+      { name: "\\x", parameters: 0, body: "2" },
+      { name: "\\y", parameters: 0, body: "1" },
+    ]);
+  });
+
+  it("leave out those that take their arguments in other ways, and those that would seem to use themselves", () => {
+    const macros = macrosOf(
+      "\\def\\pair(#1,#2){#1}\\def\\upto#1.{#1}\\NewDocumentCommand\\starred{s m}{#2}",
+      "\\let\\oldsqrt\\sqrt\\renewcommand\\sqrt[1]{\\oldsqrt{#1\\,}} \\let\\oldP\\P\\def\\P{\\mathbb P}",
+    );
+    expect(macros?.map(({ name }) => name)).toEqual(["\\oldsqrt", "\\oldP", "\\P"]);
+  });
+});
