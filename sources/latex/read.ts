@@ -34,5 +34,6 @@ export function readLatex(roots: readonly SourceFile[], includes: Includes): The
     outline.refuseOpenPassage();
   }
   const { nodes, warnings } = linkOutline(outline);
-  return withClaimedStatuses(finishGraph(withMeaning(nodes, layout), warnings));
+  const graph = withClaimedStatuses(finishGraph(withMeaning(nodes, layout), warnings));
+  return { ...graph, macros: declarations.macros.list() };
 }
