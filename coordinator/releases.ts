@@ -3,7 +3,7 @@
  * queue. But a job that keeps meeting faults is not tried for ever. A shard's theorems are then parked, and any other
  * job fails its run, since the run cannot go on without it.
  */
-import { Role } from "../core/formalize/schema.js";
+import { modelOf, Role } from "../core/formalize/schema.js";
 import type { Event, ReleaseCause } from "../core/log/event.js";
 import type { Job } from "../core/log/run.js";
 import type { Run } from "../core/log/state.js";
@@ -22,7 +22,7 @@ export interface Release {
 export function hasFormerProver({ spec, settings }: Run, { kind, prover }: Job): boolean {
   if (!prover) return false;
   const role = spec.command === "formalize" && Role.safeParse(kind).data;
-  const present = role ? [spec.models[role]] : settings.provers;
+  const present = role ? [modelOf(spec.models, role)] : settings.provers;
   return !present.some((other) => isSameProver(other, prover));
 }
 

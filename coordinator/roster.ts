@@ -4,6 +4,7 @@
  * A worker joins with a hello, and is ready from its first heartbeat. When it stays silent, or its stream stays broken,
  * it is lost and its jobs go elsewhere. Any message brings it back. Much later it is forgotten.
  */
+import { Actor } from "../core/formalize/work.js";
 import type { Job } from "../core/log/run.js";
 import type { FleetState, Run } from "../core/log/state.js";
 import { ProverKind, proverLabel } from "../core/settings.js";
@@ -73,6 +74,9 @@ export function obstacle(worker: WorkerSession, run: Run, job: Job): string | un
   const refusal = refusals.findLast((one) => concerns(one, run, job));
   if (refusal && Date.now() - refusal.at < UNABLE_MILLISECONDS) return refusal.detail;
   if (kind === "eval" && !hello.sendsAudits) return "its version is too old to have its proofs judged, so upgrade it";
+  const isTurnOfAdvisedRun = run.command === "formalize" && run.spec.models.designer && Actor.safeParse(kind).success;
+  if (isTurnOfAdvisedRun && !hello.readsWholeSource)
+    return "its version is too old to read the whole source, so upgrade it";
   if (prover?.kind === "command" && prover.variant && prover.variant !== hello.commandVariant)
     return "it has another --command";
   return prover ? hello.lacks[prover.kind] : undefined;

@@ -30,7 +30,13 @@ export const JobPlan = z.object({
 export type JobPlan = z.infer<typeof JobPlan>;
 
 /** In a formalization: a theorem's statement and proof in the source, and our names for what that proof cites. */
-export const SourceProof = z.object({ statement: z.string(), proof: z.string(), cites: z.array(z.string()) });
+export const SourceProof = z.object({
+  statement: z.string(),
+  proof: z.string(),
+  cites: z.array(z.string()),
+  /** Where the rest is: the `Book`, and what the designer settled. */
+  from: z.object({ book: BlobId, design: BlobId.optional() }).optional(),
+});
 export type SourceProof = z.infer<typeof SourceProof>;
 
 /** One theorem of a shard, with what earlier attempts at it have left. */

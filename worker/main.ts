@@ -162,6 +162,7 @@ export class Worker {
       lacks: proverLacks(setup),
       commandVariant: setup.command ? commandVariant(setup.command.line) : "",
       sendsAudits: true,
+      readsWholeSource: true,
       setupId,
     };
   }

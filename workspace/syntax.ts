@@ -25,8 +25,9 @@ export interface Syntax {
   declarationAt?(text: string, line: number): string | undefined;
   /** Finds every comment, with its words in groups. */
   comment: RegExp;
-  /** Finds every command, such as a notation, that affects what the later declarations of its file mean. */
-  context: RegExp;
+  withoutComments(text: string): string;
+  /** Of the text above a declaration: the commands, such as variables and notation, that have a say in what it means. */
+  contextOf(declaration: string, above: string): string[];
   /** Matches a blank line, a comment or the like at the very end of a text: it belongs to the next declaration. */
   trailer: RegExp;
 }

@@ -10,6 +10,24 @@ const QUALIFIED_NAME = /^[^\s.;{}()@"]+(\.[^\s.;{}()@"]+)+$/;
 /** A snippet's answers about a term each start with a label for the reader. */
 const LABEL = /^\w+: /;
 
+const COMMENT = /(?<!\S)--(.*)|\{-([\s\S]*?)-\}|\{!([\s\S]*?)!\}/g;
+/** A block of variables, or the header of a module with parameters. */
+const CONTEXT = /^(?:(?:private )?variable\b|module \S+ +(?!where)).*(?:\r?\n[ \t]+\S.*)*/gm;
+const WORD = /[^\s.;{}()@"]+/g;
+
+/** Agda generalizes only the variables that a declaration mentions, so a block without one is left out. */
+function contextOf(declaration: string, above: string): string[] {
+  const mentioned = new Set(declaration.match(WORD));
+  const kept: string[] = [];
+  for (const command of (above.match(CONTEXT) ?? []).reverse()) {
+    const declared = command.replace(/ :.*/g, "").match(WORD) ?? [];
+    if (!command.startsWith("module") && !declared.some((name) => mentioned.has(name))) continue;
+    for (const word of command.match(WORD) ?? []) mentioned.add(word);
+    kept.unshift(command);
+  }
+  return kept;
+}
+
 function importLines(modules: readonly string[]): string {
   return modules.map((module) => `open import ${module}\n`).join("");
 }
@@ -47,7 +65,8 @@ export const agdaSyntax: Syntax = {
   withImport: registered,
   lookUp,
   candidateFrom,
-  context: /^(?:(?:private )?variable\b|module \S+ +(?!where)).*(?:\r?\n[ \t]+\S.*)*/gm,
-  comment: /(?<!\S)--(.*)|\{-([\s\S]*?)-\}|\{!([\s\S]*?)!\}/g,
+  comment: COMMENT,
+  withoutComments: (text) => text.replace(COMMENT, (found) => (found.startsWith("{!") ? "?" : "")),
+  contextOf,
   trailer: /(?:^|\n)(?:[ \t]*|[ \t]*--.*|\{-(?:(?!-\})[\s\S])*-\})$/,
 };

@@ -4,11 +4,20 @@ import { realpathSync } from "node:fs";
 import { dirname, relative, resolve, sep } from "node:path";
 import { ASSISTANTS } from "../../assistants/index.js";
 import { InputError } from "../../core/errors.js";
-import type { Book, Item } from "../../core/formalize/book.js";
+import type { Book, Item, SourceText } from "../../core/formalize/book.js";
 import { planPieces } from "../../core/formalize/pieces.js";
 import { globMatcher } from "../../core/globs.js";
-import { allEdges, type Blueprint, closure, type GraphNode, type Place, restrict } from "../../core/graph/graph.js";
+import {
+  allEdges,
+  type Blueprint,
+  closure,
+  type GraphNode,
+  type Place,
+  restrict,
+  type TheoremGraph,
+} from "../../core/graph/graph.js";
 import { dependencyOrder } from "../../core/graph/order.js";
+import { applyScope } from "../../core/graph/scope.js";
 import { hashOf } from "../../workspace/hash.js";
 import { loadGraph, type ScopeOptions } from "../graph/load.js";
 import type { Destination } from "./destination.js";
@@ -16,12 +25,15 @@ import { foreignNodes, type OutsideNames } from "./foreign.js";
 
 /** Ten times the Jordan curve theorem with all that it cites. */
 const MOST_ITEMS = 25_000;
+/** In characters, as JSON. Every turn reads the book, so of a source larger than this only the definitions are spare. */
+const LARGEST_SPARE = 8_000_000;
 const FINGERPRINT_LENGTH = 16;
 /** A fingerprint ignores white space and a blueprint's marks, which delivery itself adds. */
 const UNFINGERPRINTED = /\\(?:lean|uses)\s*\{[^}]*\}|\\(?:leanok|mathlibok|notready)\b|\s+/g;
 
 export interface LoadedBook {
   book: Book;
+  text: SourceText;
   warnings: string[];
   /** The file with the most names comes first. */
   outside: OutsideNames[];
@@ -55,10 +67,18 @@ function hasBlueprintMarks({ blueprint, uses }: GraphNode): boolean {
   return blueprint !== undefined && (uses.length > 0 || blueprint.lean.length > 0 || blueprint.statementOk);
 }
 
+function shortPath(file: string, { folder }: ItemRules): string {
+  return relative(folder, file).replaceAll(sep, "/");
+}
+
+function fingerprintOf(text: string): string {
+  return hashOf(text.replace(UNFINGERPRINTED, "")).slice(0, FINGERPRINT_LENGTH);
+}
+
 function itemOf(node: GraphNode, foreign: boolean, rules: ItemRules): Item {
   const { id, kind, sourceKind, title = "", context = "", statement, proof, file, line, blueprint } = node;
   // What a nearby file says of a foreign item is a help, and no part of the source.
-  const fingerprinted = foreign ? "" : (context + statement).replace(UNFINGERPRINTED, "");
+  const fingerprint = fingerprintOf(foreign ? "" : context + statement);
   const item: Item = {
     id,
     kind,
@@ -68,13 +88,20 @@ function itemOf(node: GraphNode, foreign: boolean, rules: ItemRules): Item {
     statement,
     proof,
     foreign,
-    place: file ? `${relative(rules.folder, file).replaceAll(sep, "/")}:${line}` : "",
+    place: file ? `${shortPath(file, rules)}:${line}` : "",
     cites: [...node.uses, ...node.external],
     mentions: node.weakUses,
     assumable: kind !== "definition" && (foreign || !proof.trim()) && rules.mayAssume(id),
     target: rules.isTarget(node),
-    fingerprint: hashOf(fingerprinted).slice(0, FINGERPRINT_LENGTH),
+    fingerprint,
   };
+  if (node.conventions?.length) {
+    item.conventions = node.conventions.map((one) => ({
+      place: `${shortPath(one.file, rules)}:${one.line}`,
+      text: one.text,
+    }));
+    if (!foreign) item.fingerprint += `+${fingerprintOf(node.conventions.map(({ text }) => text).join(""))}`;
+  }
   if (!blueprint || rules.blueprintRoot === null) return item;
   return { ...item, blueprint: relativeBlueprint(blueprint, rules.blueprintRoot) };
 }
@@ -89,17 +116,37 @@ function requireEachGlobMatches(assume: readonly string[], items: readonly Item[
   }
 }
 
+/** All of the source but what `--exclude` leaves out. */
+function allowedPart(whole: TheoremGraph, { exclude = [] }: ScopeOptions): TheoremGraph {
+  return applyScope(whole, { targets: [], only: [], exclude, weak: true }).graph;
+}
+
+/** What the targets need. `--only` never cuts a statement off from the definitions that it is made of. */
+function plannedPart(allowed: TheoremGraph, scoped: TheoremGraph, targets: readonly string[]): TheoremGraph {
+  const definitions = new Set(allowed.nodes.filter(({ kind }) => kind === "definition").map(({ id }) => id));
+  const inScope = closure(scoped.nodes, targets, allEdges);
+  const definitionsUsed = (node: GraphNode): string[] => node.weakUses.filter((id) => definitions.has(id));
+  return { ...restrict(allowed, closure(allowed.nodes, inScope, definitionsUsed)), warnings: scoped.warnings };
+}
+
+function spareItems(allowed: TheoremGraph, planned: readonly Item[], rules: ItemRules): Item[] {
+  const ids = new Set(planned.map(({ id }) => id));
+  const spare = allowed.nodes.filter(({ id }) => !ids.has(id)).map((node) => itemOf(node, false, rules));
+  return JSON.stringify(spare).length <= LARGEST_SPARE ? spare : spare.filter(({ kind }) => kind === "definition");
+}
+
 export async function loadBook(
   sources: readonly string[],
   scope: ScopeOptions,
   assume: readonly string[],
   { root, home, assistant }: Destination,
 ): Promise<LoadedBook> {
-  const { graph: scoped, targets, format } = await loadGraph(sources, { ...scope, weak: true });
+  const { graph: scoped, whole, files: read, targets, format } = await loadGraph(sources, { ...scope, weak: true });
   if (targets.length === 0) {
     throw new InputError("the sources hold only remarks and examples. Name those that you want with --target.");
   }
-  const graph = restrict(scoped, closure(scoped.nodes, targets, allEdges));
+  const allowed = allowedPart(whole, scope);
+  const graph = plannedPart(allowed, scoped, targets);
   const { foreign, outside, warnings } = await foreignNodes(graph, sources, scope);
   if (graph.nodes.length + foreign.length > MOST_ITEMS) {
     throw new InputError(
@@ -125,5 +172,7 @@ export async function loadBook(
   requireEachGlobMatches(assume, items);
 
   const pieces = planPieces(items, new Map(graph.nodes.map(({ id, group }) => [id, group])), home);
-  return { book: { format, named, items, pieces }, warnings: [...graph.warnings, ...warnings], outside };
+  const book = { format, named, items, pieces, spare: spareItems(allowed, items, rules), macros: whole.macros };
+  const text = read.map((file) => ({ path: shortPath(file.path, rules), text: file.text }));
+  return { book, text, warnings: [...graph.warnings, ...warnings], outside };
 }

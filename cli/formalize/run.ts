@@ -66,7 +66,8 @@ export async function formalize(sources: string[], command: Command): Promise<vo
     const project = await findProject(ASSISTANTS, root);
     const upload = await packOrigin(project, warn);
     if (!options.coordinator) await project.layout.offerDependencies?.(root, options.cacheDir, key, warn);
-    const spec = { project: root, book: await blobs.write(loaded.book), imports: destination.imports, ...choices };
+    const book = await blobs.write({ ...loaded.book, text: await blobs.write(loaded.text) });
+    const spec = { project: root, book, imports: destination.imports, ...choices };
     return { spec: { command: "formalize", ...spec }, origin: await upload(blobs.put) };
   };
   await withFleet(options, async (fleet) => {

@@ -1,8 +1,10 @@
 import { readdirSync, statSync } from "node:fs";
 import type { Command } from "commander";
 import { InputError } from "../../core/errors.js";
+import type { TheoremGraph } from "../../core/graph/graph.js";
 import { applyScope, type ScopedGraph, type Target } from "../../core/graph/scope.js";
-import { includesOnDisk, openSources, readSourceFile } from "./files.js";
+import type { SourceFile } from "../../sources/source.js";
+import { formatOf, includesOnDisk, openSources, readSourceFile } from "./files.js";
 
 /** The flags of the same names. */
 export interface ScopeOptions {
@@ -18,6 +20,13 @@ export interface ScopeOptions {
 export interface LoadedGraph extends ScopedGraph {
   /** The name of the sources' format: `HOL Light`, `Mizar`, `LaTeX`, `Lean` or `Agda`. */
   format: string;
+}
+
+export interface LoadedSources extends LoadedGraph {
+  /** The graph before it was cut. */
+  whole: TheoremGraph;
+  /** The files of the format that were read. An include may name any other file, which is none of the source's. */
+  files: SourceFile[];
 }
 
 async function targetsOf({ target = [], targets = [] }: ScopeOptions): Promise<Target[]> {
@@ -37,15 +46,22 @@ function scoped(
 }
 
 /** Reads files or folders of one format into a graph, and cuts it to the scope. */
-export async function loadGraph(paths: readonly string[], options: ScopeOptions = {}): Promise<LoadedGraph> {
+export async function loadGraph(paths: readonly string[], options: ScopeOptions = {}): Promise<LoadedSources> {
   const targets = await targetsOf(options);
   const { format, roots } = openSources(paths);
-  const graph = await format.read(roots, includesOnDisk());
+  const files = new Map(roots.map((root) => [root.path, root]));
+  const onDisk = includesOnDisk();
+  const read = (path: string): SourceFile | undefined => {
+    const file = onDisk.read(path);
+    if (file && formatOf(file.path) === format) files.set(file.path, file);
+    return file;
+  };
+  const graph = await format.read(roots, { ...onDisk, read });
   if (graph.nodes.length === 0) {
     const problem = `${roots[0]?.path}:1: no theorem or definition was found. Is this ${format.name}, and the file that includes the others?`;
     throw new InputError([problem, ...graph.warnings].join("\n"));
   }
-  return scoped({ graph, format: format.name }, targets, options);
+  return { ...scoped({ graph, format: format.name }, targets, options), whole: graph, files: [...files.values()] };
 }
 
 /** A folder that an assistant recognises only by literate files is a document with some code in it, and no project. */

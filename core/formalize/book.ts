@@ -1,6 +1,14 @@
 import { z } from "zod";
-import { Blueprint, NodeKind } from "../graph/graph.js";
-import { declarationId, ProjectPath } from "../project.js";
+import { Blueprint, Macro, NodeKind } from "../graph/graph.js";
+import { BlobId, declarationId, ProjectPath } from "../project.js";
+
+/** Some text of the source, and its `file:line`. */
+export const Excerpt = z.object({ place: z.string(), text: z.string() });
+export type Excerpt = z.infer<typeof Excerpt>;
+
+/** All the files of a source, prose included. Their paths are as in places. */
+export const SourceText = z.array(z.object({ path: z.string(), text: z.string() }));
+export type SourceText = z.infer<typeof SourceText>;
 
 /** Something that the targets need: a node of the source's graph, or a name that one cites from outside it. */
 export const Item = z.object({
@@ -12,6 +20,8 @@ export const Item = z.object({
   /** `file:line`, without the folders that all sources share. Empty where nobody knows. */
   place: z.string(),
   context: z.string(),
+  /** The conventions in force where it stands. */
+  conventions: z.array(Excerpt).optional(),
   statement: z.string(),
   proof: z.string(),
   /** Ids of the items that it cites outright, and of those that it only seems to need. */
@@ -23,7 +33,7 @@ export const Item = z.object({
   assumable: z.boolean(),
   /** A person is asked to approve how it is stated. */
   target: z.boolean(),
-  /** Changes when its statement does. */
+  /** Changes when its statement does. A hash of its conventions, if it has any, follows after a `+`. */
   fingerprint: z.string(),
   blueprint: Blueprint.optional(),
 });
@@ -40,8 +50,18 @@ export const Book = z.object({
   named: z.boolean(),
   items: z.array(Item),
   pieces: z.array(Piece),
+  /** The source's other items, which the targets do not seem to need. An author may pull one into the plan. */
+  spare: z.array(Item).optional(),
+  macros: z.array(Macro).optional(),
+  /** A `SourceText`. */
+  text: BlobId.optional(),
 });
 export type Book = z.infer<typeof Book>;
+
+/** Whether the source was edited since an entry was made. One from before the item had conventions ignores them. */
+export function wasEditedSince(earlier: string, { fingerprint }: Item): boolean {
+  return earlier !== fingerprint && !fingerprint.startsWith(`${earlier}+`);
+}
 
 export function needsOf({ cites, mentions }: Item): string[] {
   return [...cites, ...mentions];
@@ -59,9 +79,52 @@ export function subjectOf(item: string): string {
 
 const indexes = new WeakMap<Book, ReadonlyMap<string, Item>>();
 
-/** The items by id. A book never changes, so its index is built once. */
+/** The items by id, spare ones included. A book never changes, so its index is built once. */
 export function itemsOf(book: Book): ReadonlyMap<string, Item> {
-  const index = indexes.get(book) ?? new Map(book.items.map((item) => [item.id, item]));
+  const index = indexes.get(book) ?? new Map([...(book.spare ?? []), ...book.items].map((item) => [item.id, item]));
   indexes.set(book, index);
   return index;
+}
+
+export function isSpare({ spare = [] }: Book, id: string): boolean {
+  return spare.some((item) => item.id === id);
+}
+
+/** One or two sketchers see the whole of a source with no more items than this, so it needs no design. */
+const LARGEST_UNDESIGNED = 50;
+
+/** Whether the source is large, and the plan has a definition that is still to be stated. */
+export function needsDesign(book: Book, isStated: (id: string) => boolean = () => false): boolean {
+  const hasFoundations = book.items.some(({ id, kind }) => kind === "definition" && !isStated(id));
+  return hasFoundations && itemsOf(book).size > LARGEST_UNDESIGNED;
+}
+
+/** The book for each stored one, as it was last widened. */
+const widened = new WeakMap<Book, { ids: string; book: Book }>();
+
+/** The book with the spare items that authors have pulled into the plan. No piece has those, since they are stated. */
+export function withPulled(book: Book, entries: Iterable<{ item: string; pulled?: boolean }>): Book {
+  const pulled = new Set([...entries].filter((entry) => entry.pulled).map(({ item }) => item));
+  if (pulled.size === 0) return book;
+  const ids = JSON.stringify([...pulled]);
+  const last = widened.get(book);
+  if (last?.ids === ids) return last.book;
+  const spare = book.spare ?? [];
+  const wider = {
+    ...book,
+    items: [...spare.filter(({ id }) => pulled.has(id)), ...book.items],
+    spare: spare.filter(({ id }) => !pulled.has(id)),
+  };
+  widened.set(book, { ids, book: wider });
+  return wider;
+}
+
+/** The source's definitions that an item rests on, itself or through other definitions, the nearest first. */
+export function definitionsBehind(book: Book, item: Item): Item[] {
+  const found = new Set([item]);
+  for (const one of found) {
+    const needed = needsOf(one).flatMap((id) => itemsOf(book).get(id) ?? []);
+    for (const next of needed.filter(({ kind }) => kind === "definition")) found.add(next);
+  }
+  return [...found].slice(1);
 }

@@ -15,6 +15,9 @@ export const TurnBrief = z.object({
   /** The trunk, or the commit that the work branched from. */
   base: Snapshot,
   book: BlobId,
+  /** What the designer settled, and the retelling of the work's change. Each blob is `Prose`. */
+  design: BlobId.optional(),
+  retelling: BlobId.optional(),
   imports: z.array(z.string()),
   entries: z.array(CatalogueEntry),
   support: z.array(Support),

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { ProjectPath } from "../project.js";
+import { nameOf, ProjectPath } from "../project.js";
 
 /** What became of one item of the source. */
 export const CatalogueEntry = z.object({
@@ -7,14 +7,24 @@ export const CatalogueEntry = z.object({
   disposition: z.enum(["library", "not-applicable", "implemented", "assumed"]),
   /** Ids of the project's declarations that stand for it. */
   declarations: z.array(z.string()),
+  /** Where constructors or fields stand for it: their names. `declarations` then has the types that they belong to. */
+  parts: z.array(z.string()).optional(),
   /** Declarations of a dependency that stand for it, as the assistant printed them. */
   library: z.array(z.object({ name: z.string(), type: z.string() })),
   /** Why the item is not applicable. */
   reason: z.string(),
   /** The item's fingerprint when this was decided, by which a later edit of the source is noticed. */
   fingerprint: z.string(),
+  /** The item was spare, and its author pulled it into the plan. */
+  pulled: z.boolean().optional(),
 });
 export type CatalogueEntry = z.infer<typeof CatalogueEntry>;
+
+/** The names under which a proof can use an item. */
+export function namesOfEntry({ declarations, parts = [], library }: CatalogueEntry): string[] {
+  const wholes = declarations.map(nameOf).filter((name) => !parts.some((part) => part.startsWith(`${name}.`)));
+  return [...wholes, ...parts, ...library.map(({ name }) => name)];
+}
 
 /** A declaration that the source does not have, and the item that needs it. */
 export const Support = z.object({ id: z.string(), item: z.string() });
@@ -34,6 +44,10 @@ export const Change = z.object({
   altered: z.array(z.string()),
   /** For the reviewers: a note on each new definition that resembles an earlier one. */
   likenesses: z.array(z.string()),
+  /** For the reviewers: what the free searches found in its statements. */
+  evidence: z.array(z.string()).optional(),
+  /** For the reteller: its statements and the definitions that they reach, without the comments, which tell the source. */
+  bare: z.string().optional(),
 });
 export type Change = z.infer<typeof Change>;
 
@@ -41,6 +55,6 @@ export function emptyChange(summary: string): Change {
   return { summary, files: [], entries: [], support: [], altered: [], likenesses: [] };
 }
 
-/** By declaration id: the text of each target, and of every definition that one reaches. */
+/** By declaration id: the text of each target and each of the source's definitions, and of every definition that one reaches. */
 export const Quotes = z.record(z.string(), z.string());
 export type Quotes = z.infer<typeof Quotes>;

@@ -25,9 +25,11 @@ function open({ formalize, proving }: FormalizeRun, { work: plan, stage }: StepO
   formalize.inspected.set(plan.kind, formalize.landed.length);
 }
 
-function takeTurn(work: Work, { actor, turn }: StepOf<"turned">): void {
+function takeTurn(run: FormalizeRun, work: Work, { actor, turn }: StepOf<"turned">): void {
   work.turns[actor] = (work.turns[actor] ?? 0) + 1;
   if (turn.kind === "written") work.change = turn.change;
+  if (turn.kind === "designed") run.formalize.design = turn.design;
+  if (turn.kind === "retold") work.retelling = turn.retelling;
   if (turn.kind === "gave-up" || turn.kind === "lapsed") work.change = turn.draft ?? work.change;
   const reviewer = Reviewer.options.find((one) => one === actor);
   if (turn.kind === "reviewed" && reviewer) work.reviews[reviewer] = turn.review;
@@ -84,7 +86,7 @@ function trace(run: FormalizeRun, { issue, refuted, suspects, draft }: StepOf<"t
 function applyToWork(run: FormalizeRun, work: Work, step: Extract<FormalizeStep, { work: string }>): void {
   switch (step.kind) {
     case "turned":
-      takeTurn(work, step);
+      takeTurn(run, work, step);
       return;
     case "advanced":
       work.stage = step.stage;
@@ -92,6 +94,7 @@ function applyToWork(run: FormalizeRun, work: Work, step: Extract<FormalizeStep,
     case "revised":
       work.stage = "writing";
       work.reviews = {};
+      delete work.retelling;
       work.base = run.proving.trunk;
       work.feedback.push(...step.feedback);
       return;

@@ -1,7 +1,7 @@
 import { conversationCost, costRange } from "../forecast.js";
 import { costOf, noTokens } from "../money.js";
 import type { Settings } from "../settings.js";
-import { type Book, type Item, itemsOf, type Piece } from "./book.js";
+import { type Book, type Item, itemsOf, needsDesign, type Piece } from "./book.js";
 import { type FormalizeSpec, Reviewer, type Role } from "./schema.js";
 
 /** Turns of one conversation. They are assumptions, and are printed with every forecast. */
@@ -40,8 +40,9 @@ function roleCost(book: Book, role: Role, turns: number, price: Settings["prices
   for (const piece of book.pieces) {
     const source = statementTokens(book, piece);
     // Each role reads the source's statements and a translation of the same length, which the sketcher writes.
+    // A retelling is as long again.
     const read = 2 * source;
-    const output = role === "sketcher" ? source : 0;
+    const output = role === "sketcher" || role === "reteller" ? source : 0;
     const tokens = { ...noTokens(), cacheWrite: read, cacheRead: read * (turns - 1), output };
     total += conversationCost(turns, price) + costOf(tokens, price);
   }
@@ -52,11 +53,11 @@ function roleCost(book: Book, role: Role, turns: number, price: Settings["prices
 export function forecast(book: Book, choices: ForecastChoices, settings: Settings): FormalizeForecast {
   const { provers, prices, limits, theoremBudget } = settings;
   const versions = 1 + choices.revisions;
-  const cost = (role: Role, turns: number): number => {
-    const { model } = choices.models[role];
-    const price = model ? prices[model] : undefined;
-    return roleCost(book, role, Math.min(turns, limits.turns), price ?? noTokens());
-  };
+  const priceOf = (role: Role): Settings["prices"][string] => prices[choices.models[role]?.model ?? ""] ?? noTokens();
+  const cost = (role: Role, turns: number): number =>
+    roleCost(book, role, Math.min(turns, limits.turns), priceOf(role));
+  const designCost = (turns: number): number =>
+    needsDesign(book) ? conversationCost(Math.min(turns, limits.turns), priceOf("designer")) : 0;
   const stageCost = (roles: readonly Role[], turns: { low: number; high: number }): CostRange => ({
     low: roles.reduce((sum, role) => sum + cost(role, turns.low), 0),
     high: roles.reduce((sum, role) => sum + versions * cost(role, turns.high), 0),
@@ -71,12 +72,16 @@ export function forecast(book: Book, choices: ForecastChoices, settings: Setting
   const assumptions = [
     `A piece takes ${sketcher.low} turns to sketch and ${reviewer.low} for each review or, at most, ${sketcher.high} and ${reviewer.high}`,
     `in each of ${versions} versions. The low figure finds all that is cited from outside in the library, and the high one none.`,
+    "Each version is retold in one turn, and a large source's design takes as many as a sketch.",
     "Mending, inspections and polish cost extra.",
   ];
   if (!choices.stopAfter) assumptions.push(`Proofs: ${provingAll.assumptions}`);
+  const sketching = stageCost(["sketcher"], sketcher);
+  const reviewing = stageCost(Reviewer.options, reviewer);
+  const retelling = stageCost(["reteller"], { low: 1, high: 1 });
   return {
-    sketch: stageCost(["sketcher"], sketcher),
-    review: stageCost(Reviewer.options, reviewer),
+    sketch: { low: sketching.low + designCost(sketcher.low), high: sketching.high + designCost(sketcher.high) },
+    review: { low: reviewing.low + retelling.low, high: reviewing.high + retelling.high },
     prove: { low: provingOwn.low, high: provingAll.high },
     assumptions: assumptions.join(" "),
   };

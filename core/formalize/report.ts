@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { Blueprint, Macro, NodeKind } from "../graph/graph.js";
 import { Status } from "../judge/status.js";
+import { Excerpt } from "./book.js";
 import { CatalogueEntry } from "./change.js";
 
 const Located = z.object({ name: z.string(), file: z.string(), line: z.int() });
@@ -33,10 +34,6 @@ export function namesOf({ declarations, library }: CatalogueRow): string[] {
 
 export const Quoted = Located.extend({ text: z.string() });
 export type Quoted = z.infer<typeof Quoted>;
-
-/** Some text of the source, and its `file:line`. */
-export const Excerpt = z.object({ place: z.string(), text: z.string() });
-export type Excerpt = z.infer<typeof Excerpt>;
 
 /** A definition of the source, beside what stands for it. */
 export const Notion = Excerpt.extend({

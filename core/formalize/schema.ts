@@ -8,16 +8,37 @@ export const Reviewer = z.enum(["mathematical-reviewer", "engineering-reviewer"]
 export type Reviewer = z.infer<typeof Reviewer>;
 export const Inspector = z.enum(["triage", "scan", "progress"]);
 export type Inspector = z.infer<typeof Inspector>;
+/** A run goes without each of these unless it names a model for it. */
+export const Adviser = z.enum(["designer", "reteller"]);
 /** Every role but the prover's, which `--prover` fills. */
-export const Role = z.enum([...Author.options, ...Reviewer.options, ...Inspector.options]);
+export const Role = z.enum([...Author.options, ...Reviewer.options, ...Inspector.options, ...Adviser.options]);
 export type Role = z.infer<typeof Role>;
+
+const RoleModels = z.object({
+  sketcher: ProverChoice,
+  maintainer: ProverChoice,
+  polisher: ProverChoice,
+  "mathematical-reviewer": ProverChoice,
+  "engineering-reviewer": ProverChoice,
+  triage: ProverChoice,
+  scan: ProverChoice,
+  progress: ProverChoice,
+  designer: ProverChoice.optional(),
+  reteller: ProverChoice.optional(),
+});
+type RoleModels = z.infer<typeof RoleModels>;
+
+/** An adviser that has lost its model, to a command of an earlier version, finishes its turn with the sketcher's. */
+export function modelOf(models: RoleModels, role: Role): ProverChoice {
+  return models[role] ?? models.sketcher;
+}
 
 export const FormalizeSpec = z.object({
   command: z.literal("formalize"),
   project: z.string(),
   /** A `Book`. */
   book: BlobId,
-  models: z.record(Role, ProverChoice),
+  models: RoleModels,
   /** The library's modules that sketches start from. */
   imports: z.array(z.string()),
   /** Nobody is asked to approve the targets. */
@@ -38,7 +59,7 @@ const ids = z.array(z.string());
  */
 export const WorkPlan = z.object({
   id: z.string(),
-  kind: z.enum(["sketch", "issue", "polish", "adopt", "carry", "proof", ...Inspector.options]),
+  kind: z.enum(["sketch", "issue", "polish", "adopt", "carry", "proof", "design", ...Inspector.options]),
   /** The items, for `sketch` and `adopt`; the theorem, for `proof`. */
   about: ids,
   /** The one module that its author may edit. */
@@ -46,8 +67,12 @@ export const WorkPlan = z.object({
   issue: z.int().nullable(),
   /** For `proof`: the patch's text. */
   proof: z.string().nullable(),
+  /** Each revision is retold before the mathematical reviewer reads it. */
+  isRetold: z.boolean().optional(),
 });
 export type WorkPlan = z.infer<typeof WorkPlan>;
+
+export const Prose = z.object({ text: z.string() });
 
 export const Review = z.object({ approved: z.boolean(), findings: z.array(z.string()) });
 export type Review = z.infer<typeof Review>;
@@ -59,6 +84,9 @@ export const FormalizeJobSpec = z.object({ kind: z.literal("formalize"), brief: 
 export const Turn = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("written"), change: BlobId }),
   z.object({ kind: z.literal("reviewed"), review: Review }),
+  /** Both blobs are `Prose`. There is no retelling where there is nothing to retell, or the model gave none. */
+  z.object({ kind: z.literal("designed"), design: BlobId }),
+  z.object({ kind: z.literal("retold"), retelling: BlobId.nullable() }),
   /** It is finished, and no change comes of it. */
   z.object({ kind: z.literal("concluded"), closed: z.array(z.object({ number: z.int(), resolution: z.string() })) }),
   z.object({ kind: z.literal("gave-up"), reason: z.string(), draft: BlobId.nullable() }),

@@ -26,6 +26,8 @@ const FormalizeState = z.object({
   support: mapOf(z.string(), z.string()),
   /** The `Quotes` of the trunk. */
   quotes: BlobId.nullable(),
+  /** What the designer has settled for all roles. */
+  design: BlobId.optional(),
   /** By target: the meaning that a person approved. */
   approvals: mapOf(z.string(), z.string()),
   /** By target: the issue that a person's rejection became. */

@@ -23,6 +23,8 @@ export const Work = WorkPlan.extend({
   change: BlobId.nullable(),
   /** Of the present revision. */
   reviews: z.partialRecord(Reviewer, Review),
+  /** Of the present revision. It is absent until the reteller has had its turn. */
+  retelling: BlobId.nullable().optional(),
   /** Why it came back. The latest is last. */
   feedback: z.array(z.string()),
   /** How many turns each actor has finished. */

@@ -925,6 +925,8 @@ export const FormalizeSpec_Role = {
   ROLE_TRIAGE: 'ROLE_TRIAGE',
   ROLE_SCAN: 'ROLE_SCAN',
   ROLE_PROGRESS: 'ROLE_PROGRESS',
+  ROLE_DESIGNER: 'ROLE_DESIGNER',
+  ROLE_RETELLER: 'ROLE_RETELLER',
 } as const;
 
 export type FormalizeSpec_Role__Input =
@@ -946,6 +948,10 @@ export type FormalizeSpec_Role__Input =
   | 7
   | 'ROLE_PROGRESS'
   | 8
+  | 'ROLE_DESIGNER'
+  | 9
+  | 'ROLE_RETELLER'
+  | 10
 
 export type FormalizeSpec_Role = typeof FormalizeSpec_Role[keyof typeof FormalizeSpec_Role]
 
@@ -2237,7 +2243,9 @@ export interface WorkerMessage_Hello__Input {
   'commandVariant'?: (string);
   'sendsAudits'?: (boolean);
   'setupId'?: (string);
+  'readsWholeSource'?: (boolean);
   '_setupId'?: "setupId";
+  '_readsWholeSource'?: "readsWholeSource";
 }
 
 export interface WorkerMessage_Hello {
@@ -2249,6 +2257,7 @@ export interface WorkerMessage_Hello {
   'commandVariant': (string);
   'sendsAudits': (boolean);
   'setupId'?: (string);
+  'readsWholeSource'?: (boolean);
 }
 
 export interface WorkerMessage_JobStatus__Input {

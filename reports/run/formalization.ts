@@ -1,5 +1,12 @@
 /** What the summary and the full report say about a formalization: its catalogue, its targets and what holds it up. */
-import { type CatalogueRow, type Exhibit, FormalizeReport, namesOf } from "../../core/formalize/report.js";
+import {
+  type CatalogueRow,
+  type Exhibit,
+  FormalizeReport,
+  type Notion,
+  namesOf,
+  type Quoted,
+} from "../../core/formalize/report.js";
 import { placeOf } from "../../core/graph/graph.js";
 import { groupBy } from "../../core/group-by.js";
 import type { RunReport } from "../../core/report.js";
@@ -59,17 +66,37 @@ function indented(text: string): string {
   return text.trim().replace(/^/gm, "    ");
 }
 
-/** Each target under its source, with the definitions that it reaches. A definition is shown only the first time. */
-function exhibitListings(exhibits: readonly Exhibit[], definitions: FormalizeReport["definitions"]): CodeListing[] {
+/** A definition of the source, and under it what stands for it. */
+function notionLines({ item, place, text, ours, library }: Notion, definitions: readonly Quoted[]): string[] {
+  const lines = [`The source defines ${item} (${place}):`, indented(text)];
+  for (const definition of definitions.filter(({ name }) => ours.includes(name))) {
+    lines.push(`Ours is ${definition.name} (${placeOf(definition)}):`, indented(definition.text));
+  }
+  for (const { name, type } of library) lines.push(`The library's is ${name}:`, indented(type));
+  if (ours.length + library.length === 0) lines.push("Nothing in the project stands for it.");
+  return lines;
+}
+
+/** Each target under its source, with the conventions and definitions that apply. Each is shown only the first time. */
+function exhibitListings(exhibits: readonly Exhibit[], { definitions, notions }: FormalizeReport): CodeListing[] {
   const shown = new Set<string>();
-  return exhibits.map(({ item, place, source, statements, reaches }) => {
+  return exhibits.map((exhibit) => {
+    const { item, place, source, statements, reaches, conventions } = exhibit;
+    const applying = [...conventions.map((one) => one.place), ...exhibit.notions, ...reaches];
+    const above = applying.filter((name) => shown.has(name));
     const lines = ["The source says:", indented(source), "The project says:", ...statements.map(indented)];
+    for (const convention of conventions.filter((one) => !shown.has(one.place))) {
+      lines.push(`A convention holds (${convention.place}):`, indented(convention.text));
+    }
+    for (const notion of notions.filter((one) => exhibit.notions.includes(one.item) && !shown.has(one.item))) {
+      lines.push(...notionLines(notion, definitions));
+      for (const name of notion.ours) shown.add(name);
+    }
     for (const definition of definitions.filter(({ name }) => reaches.includes(name) && !shown.has(name))) {
       lines.push(`It reaches ${definition.name} (${placeOf(definition)}):`, indented(definition.text));
     }
-    const above = reaches.filter((name) => shown.has(name));
-    if (above.length > 0) lines.push(`It reaches ${above.join(", ")}, shown above.`);
-    for (const name of reaches) shown.add(name);
+    if (above.length > 0) lines.push(`These apply too, and are shown above: ${above.join(", ")}.`);
+    for (const name of applying) shown.add(name);
     return { caption: `${item} (${place})`, code: lines.join("\n") };
   });
 }
@@ -78,8 +105,8 @@ function exhibitListings(exhibits: readonly Exhibit[], definitions: FormalizeRep
 export function formalizationLines(report: RunReport): string[] {
   const formalization = formalizationOf(report);
   if (!formalization) return [];
-  const { awaiting, definitions } = formalization;
-  const listings = exhibitListings(awaiting.slice(0, MOST_EXHIBITS), definitions);
+  const { awaiting } = formalization;
+  const listings = exhibitListings(awaiting.slice(0, MOST_EXHIBITS), formalization);
   const lines = listings.flatMap(({ caption, code }) => ["", `Target ${caption}`, code.replace(/^/gm, "  ")]);
   const hidden = awaiting.length - listings.length;
   if (hidden > 0) lines.push("", `The report shows ${counted(hidden, "more target")}.`);
@@ -109,12 +136,13 @@ export function catalogueSections({ catalogue, support }: FormalizeReport): Repo
 export function formalizationSections(report: RunReport): ReportSection[] {
   const formalization = formalizationOf(report);
   if (!formalization) return [];
-  const { awaiting, definitions } = formalization;
+  const { awaiting, design } = formalization;
   const sections: ReportSection[] = [
     { title: "The source", paragraphs: [...verdictLines(formalization), ...obstacleLines(formalization)] },
   ];
   if (awaiting.length > 0) {
-    sections.push({ title: "Targets that await approval", listings: exhibitListings(awaiting, definitions) });
+    sections.push({ title: "Targets that await approval", listings: exhibitListings(awaiting, formalization) });
   }
+  if (design) sections.push({ title: "Design", listings: [{ caption: "What every role was told", code: design }] });
   return [...sections, ...catalogueSections(formalization)];
 }

@@ -1,20 +1,21 @@
 import { expect, it } from "vitest";
 import { formalizeWorkflow } from "../../coordinator/workflows/formalize.js";
 import { emptyChange } from "../../core/formalize/change.js";
+import { Role } from "../../core/formalize/schema.js";
 import { Event } from "../../core/log/event.js";
 import { apply } from "../../core/log/fold.js";
 import { emptyState } from "../../core/log/state.js";
 import { moduleOf, nameOf } from "../../core/project.js";
 import { Limits } from "../../core/settings.js";
 import { auditOf, definition, entry, item, theorem } from "../core/formalize/samples.js";
-import { formalizeSpec } from "../support/runs.js";
+import { formalizeSpec, modelsFor } from "../support/runs.js";
 
 const MODEL = { kind: "anthropic", model: "m" };
 const approved = { kind: "reviewed", review: { approved: true, findings: [] } };
 const refused = { kind: "reviewed", review: { approved: false, findings: ["Too weak."] } };
 
 /** The workflow and the fold, with hand-made audits and results in the place of workers. */
-async function formalization(items, pieces, options = {}) {
+async function formalization(items, pieces, options = {}, spare = []) {
   const blobs = new Map();
   const put = (value) => {
     const id = String(blobs.size).padStart(64, "0");
@@ -57,6 +58,7 @@ async function formalization(items, pieces, options = {}) {
     format: "LaTeX",
     named: true,
     items,
+    spare,
     pieces: pieces.map(([module, ...ids]) => ({ module, file: module, items: ids })),
   });
   record(
@@ -110,6 +112,8 @@ async function formalization(items, pieces, options = {}) {
     run,
     plan,
     hear,
+    put,
+    report: async () => (await formalizeWorkflow.report(run, view)).formalization,
     written: () => ({ kind: "written", change: put(emptyChange("")) }),
     due: () =>
       [...run.jobs.values()]
@@ -246,4 +250,56 @@ it("pays for a target only while it is approved as it stands", async () => {
   await control("reject", ["main"]);
   expect(due()).not.toContain("A:main");
   expect(due()).toContain("issue-2/maintainer/1");
+});
+
+const ADVISED = { models: modelsFor(Role.options) };
+const MANY = Array.from({ length: 60 }, (_, at) => item(`spare${at}`));
+const lapsed = { kind: "lapsed", reason: "it said nothing", draft: null };
+
+it("designs a large source once before any sketch, and a small one never", async () => {
+  const plan = [[item("a", { kind: "definition" })], [["A", "a"]], ADVISED];
+  expect((await formalization(...plan)).due()).toEqual(["sketch-1/sketcher/1"]);
+  const { due, hear, put, report } = await formalization(...plan, MANY);
+  expect(due()).toEqual(["design-1/designer/1"]);
+  await hear("design-1/designer/1", { kind: "designed", design: put({ text: "Count from zero." }) });
+  expect(due()).toEqual(["sketch-1/sketcher/1"]);
+  expect((await report()).design).toBe("Count from zero.");
+});
+
+it("sketches without a design if the designer gives none", async () => {
+  const { due, hear, report } = await formalization([item("a", { kind: "definition" })], [["A", "a"]], ADVISED, MANY);
+  while (due()[0].startsWith("design")) await hear(due()[0], lapsed);
+  expect(due()).toEqual(["sketch-1/sketcher/1"]);
+  expect(await report()).toMatchObject({ design: null, stuck: [] });
+});
+
+it("has each revision retold before its mathematical review", async () => {
+  const { due, hear, written, put } = await formalization([item("a")], [["A", "a"]], ADVISED);
+  await hear("sketch-1/sketcher/1", written());
+  expect(due()).toEqual(["sketch-1/engineering-reviewer/1", "sketch-1/reteller/1"]);
+  await hear("sketch-1/engineering-reviewer/1", approved);
+  await hear("sketch-1/reteller/1", { kind: "retold", retelling: put({ text: "It says less." }) });
+  await hear("sketch-1/mathematical-reviewer/1", refused);
+  await hear("sketch-1/sketcher/2", written());
+  expect(due()).toEqual(["sketch-1/engineering-reviewer/2", "sketch-1/reteller/2"]);
+  await hear("sketch-1/reteller/2", { kind: "retold", retelling: null });
+  expect(due()).toEqual(["sketch-1/engineering-reviewer/2", "sketch-1/mathematical-reviewer/2"]);
+});
+
+it("proves and reports an item that a sketcher pulls in, and refuses it a second time", async () => {
+  const pieces = [
+    ["A", "a"],
+    ["B", "b"],
+  ];
+  const { due, land, report } = await formalization([item("a"), item("b")], pieces, {}, MANY);
+  const first = [theorem("A:a"), theorem("A:extra")];
+  await land("sketch-1", "sketcher", first, {
+    entries: [entry("a", ["A:a"]), entry("spare7", ["A:extra"], { pulled: true })],
+  });
+  expect(due()).toContain("A:extra");
+  expect((await report()).catalogue.map((row) => row.item)).toEqual(["spare7", "a", "b"]);
+  const again = land("sketch-2", "sketcher", [...first, theorem("B:b"), theorem("B:again")], {
+    entries: [entry("b", ["B:b"]), entry("spare7", ["B:again"], { pulled: true })],
+  });
+  await expect(again).rejects.toThrow("It is in the catalogue already, as extra");
 });

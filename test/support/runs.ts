@@ -1,5 +1,5 @@
 import { decideRelease } from "../../coordinator/releases.js";
-import { Role } from "../../core/formalize/schema.js";
+import { Adviser, Role } from "../../core/formalize/schema.js";
 import { apply } from "../../core/log/fold.js";
 import { emptyState } from "../../core/log/state.js";
 import { Limits } from "../../core/settings.js";
@@ -41,12 +41,16 @@ export function started(run: string, ids: string[], origin = 0, statement = "s")
   ];
 }
 
+export function modelsFor(roles: readonly string[]) {
+  return Object.fromEntries(roles.map((role) => [role, { kind: "anthropic", model: "m" }]));
+}
+
 export function formalizeSpec(book: string, options = {}) {
   return {
     command: "formalize",
     project: "",
     book,
-    models: Object.fromEntries(Role.options.map((role) => [role, { kind: "anthropic", model: "m" }])),
+    models: modelsFor(Role.options.filter((role) => !Adviser.safeParse(role).success)),
     imports: [],
     yes: false,
     stopAfter: null,

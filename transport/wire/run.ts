@@ -70,6 +70,8 @@ const formalizeSpec = message<Omit<FormalizeSpec, "command">, proto.FormalizeSpe
       triage: "ROLE_TRIAGE",
       scan: "ROLE_SCAN",
       progress: "ROLE_PROGRESS",
+      designer: "ROLE_DESIGNER",
+      reteller: "ROLE_RETELLER",
     }),
     value: proverChoice,
   }),

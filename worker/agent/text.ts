@@ -30,6 +30,18 @@ export function clip(text: string, mostCharacters: number): string {
   return `${text.slice(0, headLength)}\n${gap}\n${text.slice(-tailLength)}`;
 }
 
+/** As many of the parts as fit, in their order. */
+export function within(length: number, parts: readonly string[], separator: string): string {
+  const kept: string[] = [];
+  let left = length;
+  for (const part of parts) {
+    if (part.length > left) continue;
+    kept.push(part);
+    left -= part.length;
+  }
+  return kept.join(separator);
+}
+
 /** A part of a task, or nothing where it has no text. */
 export function tagged(tag: string, text: string): string[] {
   return text.trim() ? [`<${tag}>\n${text.trimEnd()}\n</${tag}>`] : [];

@@ -5,8 +5,9 @@ import type { Change } from "../../core/formalize/change.js";
 import type { AuditedTree } from "../../core/formalize/change-context.js";
 import { namedDefinitions } from "../../core/formalize/generated-names.js";
 import { judgeChange } from "../../core/formalize/rules.js";
-import { moduleOf, nameOf } from "../../core/project.js";
-import { buildBranch, indexEdited, treeOf } from "./branch-build.js";
+import { describeDiagnostic, moduleOf, nameOf } from "../../core/project.js";
+import { type BuiltBranch, buildBranch, indexEdited, treeOf } from "./branch-build.js";
+import { bareText, evidenceOn } from "./evidence.js";
 import { likenesses } from "./likeness.js";
 import { type Proposal, resolveProposal } from "./proposal.js";
 import { quote } from "./quotes.js";
@@ -39,6 +40,17 @@ async function citationObjections(turnContext: TurnContext, change: Change, tree
   return objections;
 }
 
+/** A warning on a line that the author wrote would be in every later build. */
+function warningObjections({ build, edits }: BuiltBranch): string[] {
+  return edits.flatMap(({ path, before, after }) => {
+    const earlierLines = new Set(before?.split("\n"));
+    const lines = after?.split("\n") ?? [];
+    return build.warnings
+      .filter(({ file, line }) => file === path && !earlierLines.has(lines[(line ?? 0) - 1] ?? ""))
+      .map((warning) => `Mend this, so that the build has no warning: ${describeDiagnostic(warning)}`);
+  });
+}
+
 async function likenessesIn(turnContext: TurnContext, tree: AuditedTree): Promise<string[]> {
   const definitions = namedDefinitions(tree.audit).map(({ id }) => id);
   const added = definitions.filter((id) => !turnContext.baseline.audit.records.has(id));
@@ -57,13 +69,20 @@ async function assessBranch(turnContext: TurnContext, proposal: Proposal): Promi
   const objections = [
     ...ruleObjections(turnContext, change, unindexed),
     ...(await citationObjections(turnContext, change, unindexed)),
+    ...warningObjections(built),
   ];
   if (objections.length > 0) return refused(objections);
   const tree = treeOf(built.build, await indexEdited(turnContext, built.build));
   const verdict = judgeChange(turnContext.baseline.audit, tree, change, turnContext.changeContext);
   if (!verdict.accepted) return refused(verdict.objections);
 
-  return { kind: "passed", change: { ...change, likenesses: await likenessesIn(turnContext, tree) } };
+  const modules = built.build.audited.map(({ module }) => module);
+  const forReviewers = {
+    likenesses: await likenessesIn(turnContext, tree),
+    evidence: await evidenceOn(turnContext, change, tree, modules),
+    bare: await bareText(turnContext, change, tree),
+  };
+  return { kind: "passed", change: { ...change, ...forReviewers } };
 }
 
 /** The branch is left as its author had it. */

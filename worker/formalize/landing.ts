@@ -48,10 +48,13 @@ function unchangedIndexes(baseline: Baseline, changed: readonly string[]): [stri
   return [...baseline.indexes].filter(([name]) => names.has(name));
 }
 
-/** The ids of the declarations that state the targets, once the change has landed. */
-function targetDeclarations({ changeContext }: TurnContext, change: Change): string[] {
+/** The ids of the declarations that state the targets and the source's definitions, once the change has landed. */
+function exhibitedDeclarations({ changeContext }: TurnContext, change: Change): string[] {
   return [...entriesAfter(changeContext, change).values()]
-    .filter(({ item }) => itemsOf(changeContext.book).get(item)?.target)
+    .filter((entry) => {
+      const item = itemsOf(changeContext.book).get(entry.item);
+      return item?.target || item?.kind === "definition";
+    })
     .flatMap(({ declarations }) => declarations);
 }
 
@@ -84,8 +87,8 @@ async function mergeAndJudge(
     : judgeChange(baseline.audit, tree, change, changeContext);
   if (!ruling.accepted) return notLanded(`It is refused on the trunk as that is now:\n${ruling.objections.join("\n")}`);
 
-  const targets = targetDeclarations(turnContext, change);
-  const quotes = await quote(turnContext, tree, [...targets, ...definitionsReached(tree.audit, targets)], true);
+  const exhibited = exhibitedDeclarations(turnContext, change);
+  const quotes = await quote(turnContext, tree, [...exhibited, ...definitionsReached(tree.audit, exhibited)], true);
   const trunk = await publish(branch.workspace, built.build, { from: baseline, changed, indexes, share: true }, blobs);
   branch.forget();
   return {

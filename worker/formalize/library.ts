@@ -37,12 +37,17 @@ function probeModule(turnContext: TurnContext, imports: readonly string[]): Modu
   };
 }
 
+/** The rules for a checker whose findings are only read, and never land. */
+export function lookUpRules({ job }: TurnContext): CheckRules {
+  const seconds = job.assignment.settings.limits.checkSeconds;
+  return { forbidden: [], refused: [], allowAxioms: [], seconds, signal: job.signal };
+}
+
 /** Looks at what is in scope after these imports. */
 export function libraryAfter(turnContext: TurnContext, imports: readonly string[]): LibraryLookup {
-  const { branch, syntax, job } = turnContext;
+  const { branch, syntax } = turnContext;
   const { project } = branch.workspace;
-  const seconds = job.assignment.settings.limits.checkSeconds;
-  const rules: CheckRules = { forbidden: [], refused: [], allowAxioms: [], seconds, signal: job.signal };
+  const rules = lookUpRules(turnContext);
   let dependenciesAreBuilt = imports.every((name) => isProjectModule(turnContext, name));
   /** Whether the edits passed the guard, by the scope of the probe that they were guarded for. */
   const passedByScope = new Map<string, boolean>();

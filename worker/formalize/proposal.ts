@@ -1,12 +1,13 @@
 // An author proposes its branch with an account of it, by name. This file makes a `Change` of the two: names become
 // the ids of the project's declarations, or are looked up in the library.
 import { z } from "zod";
-import { itemsOf } from "../../core/formalize/book.js";
+import { isSpare, itemsOf } from "../../core/formalize/book.js";
 import { CatalogueEntry, type Change, type Support } from "../../core/formalize/change.js";
 import { hasGeneratedName } from "../../core/formalize/generated-names.js";
 import { alterations } from "../../core/formalize/meaning.js";
 import { nearNames } from "../../core/graph/scope.js";
-import { nameOf } from "../../core/project.js";
+import type { Audit } from "../../core/judge/audit.js";
+import { moduleOf, nameOf } from "../../core/project.js";
 import type { BuiltBranch } from "./branch-build.js";
 import { type LibraryLookup, libraryAfter } from "./library.js";
 import type { TurnContext } from "./turn-context.js";
@@ -16,7 +17,7 @@ const MOST_NEAREST = 3;
 const Name = z.string().min(1).max(500);
 
 const ProposedEntry = z.object({
-  item: Name.describe("The item's id."),
+  item: Name.describe("The item's id. An entry for an item that is not in the plan pulls it in."),
   disposition: CatalogueEntry.shape.disposition,
   names: z.array(Name).max(50).default([]).describe("Full names of what stands for it, here or in the library."),
   reason: z.string().max(2000).default("").describe("Why it is not applicable."),
@@ -42,8 +43,18 @@ class NameResolver {
   constructor(
     private readonly projectIds: readonly string[],
     private readonly library: LibraryLookup,
-    private readonly syntax: TurnContext["syntax"],
+    private readonly turnContext: TurnContext,
   ) {}
+
+  /** An audit has no record of a constructor or a field. This gives the id of the type that has one of this name. */
+  async wholeOf(name: string): Promise<string | undefined> {
+    if (this.projectIds.some((id) => nameOf(id) === name || id === name)) return undefined;
+    const wholeName = name.slice(0, Math.max(0, name.lastIndexOf(".")));
+    const whole = this.projectIds.find((id) => nameOf(id) === wholeName);
+    if (!whole) return undefined;
+    const found = await this.turnContext.syntax.lookUp(libraryAfter(this.turnContext, [moduleOf(whole)]), name);
+    return "type" in found ? whole : undefined;
+  }
 
   inProject(name: string): string[] {
     const found = this.projectIds.filter((id) => nameOf(id) === name || id === name);
@@ -59,7 +70,7 @@ class NameResolver {
   }
 
   async inLibrary(name: string): Promise<CatalogueEntry["library"]> {
-    const found = await this.syntax.lookUp(this.library, name);
+    const found = await this.turnContext.syntax.lookUp(this.library, name);
     if ("type" in found) return [{ name, type: found.type }];
     const near = (await this.library.nearest(name, MOST_NEAREST)).map((known) => known.name);
     const hint = near.length > 0 ? `\nIt has ${near.join(", ")}.` : "";
@@ -94,13 +105,37 @@ async function resolveEntry(
 ): Promise<CatalogueEntry> {
   const declarations: string[] = [];
   const library: CatalogueEntry["library"] = [];
-  for (const name of names) {
-    if (disposition === "library") library.push(...(await resolver.inLibrary(name)));
-    else if (disposition !== "not-applicable") declarations.push(...resolver.inProject(name));
+  const parts: string[] = [];
+  for (const name of disposition === "not-applicable" ? [] : names) {
+    if (disposition === "library") {
+      library.push(...(await resolver.inLibrary(name)));
+      continue;
+    }
+    const whole = await resolver.wholeOf(name);
+    if (whole) parts.push(name);
+    declarations.push(...(whole ? [whole] : resolver.inProject(name)));
   }
   // An author may name an item that the book lacks. The rules object to that.
   const fingerprint = itemsOf(changeContext.book).get(item)?.fingerprint ?? "";
-  return { item, disposition, declarations, library, reason, fingerprint };
+  const entry: CatalogueEntry = {
+    item,
+    disposition,
+    declarations: [...new Set(declarations)],
+    library,
+    reason,
+    fingerprint,
+  };
+  if (parts.length > 0) entry.parts = parts;
+  const wasPulled = changeContext.entries.some((earlier) => earlier.item === item && earlier.pulled);
+  if (wasPulled || isSpare(changeContext.book, item)) entry.pulled = true;
+  return entry;
+}
+
+/** An author lets go of an item that it pulled by removing its declarations, and must where another has stated it first. */
+function isLetGo({ changeContext }: TurnContext, entry: CatalogueEntry, audit: Audit): boolean {
+  if (!entry.pulled) return false;
+  const isTaken = changeContext.work.kind === "sketch" && !isSpare(changeContext.book, entry.item);
+  return isTaken || entry.declarations.some((id) => !audit.records.has(id));
 }
 
 /** A revision keeps the entries and the support of the work's last change, unless it says otherwise. */
@@ -109,12 +144,14 @@ export async function resolveProposal(
   proposal: Proposal,
   built: BuiltBranch,
 ): Promise<{ change: Change; objections: string[] }> {
-  const { change: last, baseline, syntax } = turnContext;
+  const { change: last, baseline } = turnContext;
   const { audit } = built.build;
   const library = libraryAfter(turnContext, await libraryImports(turnContext, built));
-  const resolver = new NameResolver([...audit.records.keys()], library, syntax);
+  const resolver = new NameResolver([...audit.records.keys()], library, turnContext);
 
-  const entries = (last?.entries ?? []).filter(({ item }) => !proposal.items.some((one) => one.item === item));
+  const entries = (last?.entries ?? [])
+    .filter(({ item }) => !proposal.items.some((one) => one.item === item))
+    .filter((entry) => !isLetGo(turnContext, entry, audit));
   for (const proposed of proposal.items) entries.push(await resolveEntry(turnContext, proposed, resolver));
 
   const support = proposal.support.flatMap(({ name, item }) => resolver.inProject(name).map((id) => ({ id, item })));

@@ -14,12 +14,6 @@ function withoutTrailer(text: string, { trailer }: Syntax): string {
   return rest;
 }
 
-/** The commands above a line that have a say in what it means. */
-function contextAbove(lines: readonly string[], line: number, syntax: Syntax): string[] {
-  const above = lines.slice(0, line - 1).join("\n");
-  return above.match(syntax.context) ?? [];
-}
-
 /** The text of these declarations, as the branch has them. With `inContext`, the variables and notation come first. */
 export async function quote(
   { branch, syntax }: TurnContext,
@@ -42,7 +36,7 @@ export async function quote(
       const upToEnd =
         proofStart === undefined ? lines.slice(0, nextLine - 1) : linesOf(bytes.toString("utf8", 0, proofStart));
       const own = withoutTrailer(upToEnd.slice(line - 1).join("\n"), syntax);
-      const context = inContext ? contextAbove(lines, line, syntax) : [];
+      const context = inContext ? syntax.contextOf(own, lines.slice(0, line - 1).join("\n")) : [];
       quotes[id] = [...context, own].join("\n");
     }
   }

@@ -1,5 +1,5 @@
 import { ASSISTANTS } from "../../assistants/index.js";
-import { Book } from "../../core/formalize/book.js";
+import { Book, withPulled } from "../../core/formalize/book.js";
 import type { TurnBrief } from "../../core/formalize/brief.js";
 import { Change } from "../../core/formalize/change.js";
 import type { ChangeContext } from "../../core/formalize/change-context.js";
@@ -33,7 +33,11 @@ export async function withTurnContext<T>(
     readBaseline(brief.base, blobs),
     brief.change === null ? null : blobs.read(brief.change, Change),
   ]);
-  const changeContext = { ...brief, book, allowAxioms: assignment.settings.allowAxioms };
+  const changeContext = {
+    ...brief,
+    book: withPulled(book, brief.entries),
+    allowAxioms: assignment.settings.allowAxioms,
+  };
   return job.workspaces.edit(brief.base, (workspace) => {
     const branch = new Branch(workspace);
     const { syntax } = ASSISTANTS[assignment.origin.assistant];

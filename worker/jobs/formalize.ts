@@ -2,7 +2,9 @@ import type { z } from "zod";
 import { TurnBrief } from "../../core/formalize/brief.js";
 import type { FormalizeJobSpec, Role } from "../../core/formalize/schema.js";
 import { write } from "../agent/roles/author.js";
+import { design } from "../agent/roles/designer.js";
 import { inspect } from "../agent/roles/inspector.js";
+import { retell } from "../agent/roles/reteller.js";
 import { review } from "../agent/roles/reviewer.js";
 import type { RoleHandler } from "../agent/roles/turn.js";
 import { land } from "../formalize/landing.js";
@@ -10,6 +12,8 @@ import { withTurnContext } from "../formalize/turn-context.js";
 import type { Handler } from "./job.js";
 
 const ROLE_HANDLERS: Record<Role, RoleHandler> = {
+  designer: design,
+  reteller: retell,
   sketcher: write,
   maintainer: write,
   polisher: write,

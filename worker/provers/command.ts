@@ -40,7 +40,7 @@ function taskJson(
     goals,
     notes,
     forbidden,
-    source,
+    source: source && { statement: source.statement, proof: source.proof, cites: source.cites },
     broken: broken ? { body: broken.body, error: broken.error } : null,
     preamble,
   });

@@ -1,5 +1,7 @@
 import type { Logger } from "pino";
+import type { RunBlobs } from "../../core/blobs.js";
 import type { Issue, IssueDraft } from "../../core/issue.js";
+import type { SourceProof } from "../../core/job.js";
 import type { CallTerms, Price, Tokens } from "../../core/money.js";
 import type { AssistantName, BlobId, Declaration } from "../../core/project.js";
 import type { Candidate, OpenHole, Proof, SharedLemma } from "../../core/prove/patch.js";
@@ -17,16 +19,11 @@ export interface ProofTask {
   /** Names that the proof may not use, because they are refuted or rest on something that is. */
   forbidden: string[];
   /** In a formalization: the source's statement and proof, and our names for what that proof cites. */
-  source: { statement: string; proof: string; cites: string[] } | null;
+  source: SourceProof | null;
   /** How many stated lemmas a split may still add. At zero, there is no splitting. */
   lemmasLeft: number;
   /** The last checkpoint of an unfinished conversation of this prover on this theorem. */
   checkpoint: BlobId | null;
-}
-
-export interface Blobs {
-  put(bytes: Buffer): Promise<BlobId>;
-  get(id: BlobId): Promise<Buffer>;
 }
 
 /** One HTTP request to a model. A retry is another call, with another id. */
@@ -77,7 +74,7 @@ export interface ModelContext {
   /** Shows those who watch the run what it is doing. */
   tell(activity: string): void;
   meter: Meter;
-  blobs: Blobs;
+  blobs: RunBlobs;
   /** Tells the coordinator, durably, where the conversation stands. It is also what `transcript` shows. */
   saveCheckpoint(transcript: BlobId): Promise<void>;
   issues: { list(): Promise<Issue[]>; file(draft: IssueDraft): Promise<Issue> };

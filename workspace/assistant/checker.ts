@@ -76,4 +76,6 @@ export interface Checker {
   search(effort: number, options?: SearchOptions): Promise<Proof | undefined>;
   /** Tries small counterexamples: a proof that `refute` passed, or nothing. */
   counterexample(): Promise<string | undefined>;
+  /** Tries to show that the statement's hypotheses cannot all hold: the tactic that does, or nothing. */
+  contradiction?(): Promise<string | undefined>;
 }

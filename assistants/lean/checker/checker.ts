@@ -31,6 +31,7 @@ import { hashOf } from "../../../workspace/hash.js";
 import { isProgress } from "../../progress.js";
 import { underRules } from "../../rules.js";
 import { type BodySearch, fillBody, mendBody } from "../search/body-search.js";
+import { findContradiction } from "../search/contradiction.js";
 import { findCounterexample } from "../search/counterexample.js";
 import { type GoalSession, type OpenRequest, withGoalSession } from "../search/session.js";
 import { isHoleWarning, unsolvedGoalsIn } from "../syntax/messages.js";
@@ -219,6 +220,10 @@ export class LeanChecker implements Checker {
     };
     const passes = async (proof: string): Promise<boolean> => (await this.refute(proof)).kind === "checked";
     return this.withGoals(request, (session) => findCounterexample(session, passes));
+  }
+
+  contradiction(): Promise<string | undefined> {
+    return this.withGoals(this.openingAt(this.body), findContradiction);
   }
 
   private normalised({ helpers, body }: Candidate): Candidate {

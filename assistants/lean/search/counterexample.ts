@@ -3,7 +3,7 @@ import type { GoalSession } from "./session.js";
 const NUMBERS = ["0", "1", "2"];
 /** Small values, by the kind of argument that the statement takes next. */
 const VALUES: Record<string, string[]> = {
-  Type: ["Nat"],
+  Type: ["Nat", "Int"],
   Prop: ["True", "False"],
   instance: ["inferInstance"],
   proof: ["(by decide)"],

@@ -3,8 +3,10 @@ import { describeFailure } from "../../../core/outcome.js";
 import type { Checker } from "../../../workspace/assistant/checker.js";
 import type { Syntax } from "../../../workspace/syntax.js";
 import { candidateFrom } from "./candidate.js";
+import { contextOf } from "./context.js";
 import { declarationAt } from "./declarations.js";
 import { importLines, importsOf, libraryOf, withImport } from "./imports.js";
+import { withoutComments } from "./mask.js";
 
 const NAME = /^(?:[\p{L}_][\p{L}\p{N}_'!?]*|«[^»\n]+»)(?:\.(?:[\p{L}_][\p{L}\p{N}_'!?]*|«[^»\n]+»))*$/u;
 
@@ -33,7 +35,7 @@ export const leanSyntax: Syntax = {
   candidateFrom,
   declarationAt,
   comment: /--(.*)|\/-([\s\S]*?)-\//g,
-  context:
-    /^(?:variable|include|omit|open|(?:local |scoped )?(?:notation|infix[lr]?|prefix|postfix))\b.*(?:\r?\n[ \t]+\S.*)*/gm,
+  withoutComments: (text) => withoutComments(text).replace(/\n{2,}/g, "\n"),
+  contextOf,
   trailer: /(?:^|\n)(?:[ \t]*|--.*|\/-(?:(?!-\/)[\s\S])*-\/|@\[.*\]|(?:end|namespace|section)\b.*)$/,
 };

@@ -83,6 +83,10 @@ function consequencesOf(run: FormalizeRun, { work, actor }: DueTurn, turn: Finis
       return [advance(run, work, "reviewing")];
     case "reviewed":
       return afterReview(run, work, actor, turn);
+    case "designed":
+      return [advance(run, work, "done")];
+    case "retold":
+      return [];
     case "concluded":
       return afterConclusion(run, work, turn);
     case "returned":

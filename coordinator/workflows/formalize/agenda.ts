@@ -1,6 +1,7 @@
 /** Which works a formalization opens and drops, given all that has happened. Nothing here depends on the clock. */
-import { itemsOf, subjectOf } from "../../../core/formalize/book.js";
+import { itemsOf, needsDesign, subjectOf, wasEditedSince } from "../../../core/formalize/book.js";
 import { prerequisites } from "../../../core/formalize/pieces.js";
+import type { WorkPlan } from "../../../core/formalize/schema.js";
 import type { FormalizeRun } from "../../../core/formalize/state.js";
 import type { Work } from "../../../core/formalize/work.js";
 import { type Issue, LONGEST_ISSUE_TITLE } from "../../../core/issue.js";
@@ -28,7 +29,8 @@ function openWorks(run: FormalizeRun, newWorks: readonly NewWork[]): Event[] {
     const count = (counts.get(kind) ?? worksOfKind(run, kind).length) + 1;
     counts.set(kind, count);
     const id = `${kind}-${details.issue ?? count}`;
-    const work = { id, kind, about: [], module: null, issue: null, proof: null, ...details };
+    const work: WorkPlan = { id, kind, about: [], module: null, issue: null, proof: null, ...details };
+    if (run.spec.models.reteller && (kind === "sketch" || kind === "issue")) work.isRetold = true;
     return stepEvent(run, { kind: "opened", work, stage: firstStage(kind) });
   });
 }
@@ -51,10 +53,17 @@ function isSketched({ run, book }: FormalizeView): boolean {
   return book.items.every(({ id }) => run.formalize.catalogue.has(id));
 }
 
+/** The foundations of a large source are settled once, before anything is built on them. */
+function design({ run, book }: FormalizeView): NewWork[] {
+  const hasBegun = worksOfKind(run, "design").length + worksOfKind(run, "sketch").length > 0;
+  if (hasBegun || !run.spec.models.designer || isUnderWay(run, "adopt")) return [];
+  return needsDesign(book, (id) => run.formalize.catalogue.has(id)) ? [{ kind: "design" }] : [];
+}
+
 /** A piece is sketched once all that it needs is in the catalogue, and nobody else is writing its module. */
 function sketches(view: FormalizeView): NewWork[] {
   const { run, book } = view;
-  if (isUnderWay(run, "adopt") || isSketched(view)) return [];
+  if (isUnderWay(run, "adopt", "design") || isSketched(view)) return [];
   const neededPieces = prerequisites(book.pieces, itemsOf(book));
   const itemsLeft = book.pieces.map(({ items }) => items.filter((id) => !run.formalize.catalogue.has(id)));
   const sketching = unfinishedWorks(run).filter(({ kind }) => kind === "sketch");
@@ -140,10 +149,12 @@ function patchReviews({ run }: FormalizeView): NewWork[] {
   });
 }
 
-/** Works whose item, patch or issue is gone. */
+/** Works whose item, patch or issue is gone, and a design that is stuck: sketchers can do without one. */
 function dropMootWorks({ run, book }: FormalizeView): Event[] {
-  const isMoot = ({ kind, stage, issue, about }: Work): boolean => {
-    if (kind === "sketch") return about.some((id) => !itemsOf(book).has(id));
+  const planned = new Set(book.pieces.flatMap(({ items }) => items));
+  const isMoot = ({ kind, stage, issue, about, stuck }: Work): boolean => {
+    if (kind === "design") return stuck !== null;
+    if (kind === "sketch") return about.some((id) => !planned.has(id));
     if (kind === "proof") return run.spec.review !== "all" || !theoremsNamed(run, about).some(({ found }) => found);
     return kind === "issue" && stage !== "landing" && !isOpenIssue(run, issue);
   };
@@ -154,11 +165,12 @@ function dropMootWorks({ run, book }: FormalizeView): Event[] {
 
 /** An issue for each item whose statement was edited in the source after it had been sketched. */
 function noteEditedItems({ run, book }: FormalizeView): Event[] {
-  return book.items.flatMap(({ id, place, fingerprint }): Event[] => {
+  return book.items.flatMap((item): Event[] => {
+    const { id, place, fingerprint } = item;
     const entry = run.formalize.catalogue.get(id);
-    if (!entry || entry.fingerprint === fingerprint) return [];
+    if (!entry || !wasEditedSince(entry.fingerprint, item)) return [];
     const title = `The source of ${id} has changed`.slice(0, LONGEST_ISSUE_TITLE);
-    const body = `The item ${id} (${place}) was edited after it was sketched. Make the project say what it says now.`;
+    const body = `The item ${id} (${place}) or a convention that holds for it was edited after it was sketched. Make the project say what it says now.`;
     const issue = { title, body, author: "coordinator", about: [subjectOf(id), ...entry.declarations] };
     return [{ type: "issue-filed", run: run.id, issue }, stepEvent(run, { kind: "reread", item: id, fingerprint })];
   });
@@ -169,7 +181,7 @@ export function agenda(view: FormalizeView): Event[] {
   if (run.formalize.stranded) return isUnderWay(run, "carry") ? [] : openWorks(run, [{ kind: "carry" }]);
   const tidying = [...dropMootWorks(view), ...noteEditedItems(view)];
   if (tidying.length > 0) return tidying;
-  for (const findDue of [adoptions, sketches, maintenance, inspections, patchReviews]) {
+  for (const findDue of [adoptions, design, sketches, maintenance, inspections, patchReviews]) {
     const newWorks = findDue(view);
     if (newWorks.length > 0) return openWorks(run, newWorks);
   }

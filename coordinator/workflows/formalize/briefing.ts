@@ -59,6 +59,8 @@ export async function turnJobSpec(view: FormalizeView, job: Job, context: Planni
     // A conversation is resumed on the tree where it began.
     base: actor === "land" ? trunk : (work.base ?? trunk),
     book: run.spec.book,
+    design: run.formalize.design,
+    retelling: work.retelling ?? undefined,
     imports: run.spec.imports,
     change: work.change,
     feedback: work.feedback.slice(-POLICY.shownFeedback),

@@ -1,5 +1,6 @@
 /** Which of a formalization's theorems are proved, which may be paid for now, and what provers are told of the source. */
 import { type Item, itemsOf, needsOf } from "../../../core/formalize/book.js";
+import { namesOfEntry } from "../../../core/formalize/change.js";
 import type { FormalizeRun } from "../../../core/formalize/state.js";
 import type { SourceProof } from "../../../core/job.js";
 import { closure } from "../../../core/judge/audit.js";
@@ -33,7 +34,7 @@ function citedNames(run: FormalizeRun, item: Item): string[] {
   return needsOf(item).flatMap((cited) => {
     const entry = run.formalize.catalogue.get(cited);
     if (!entry) return [];
-    const names = [...entry.declarations.map(nameOf), ...entry.library.map(({ name }) => name)];
+    const names = namesOfEntry(entry);
     return [`${cited}: ${names.join(", ") || `(not applicable here: ${entry.reason})`}`];
   });
 }
@@ -46,8 +47,10 @@ function sourceOf(view: FormalizeView, theorem: Theorem): SourceProof | null {
   const item = itemId === undefined ? undefined : itemsOf(book).get(itemId);
   if (!item) return null;
   const lead = statedItem && root === theorem ? "" : "Your declaration is a step towards this:";
-  const statement = [lead, item.context, item.statement].filter(Boolean).join("\n");
-  return { statement, proof: item.proof, cites: citedNames(run, item) };
+  const conventions = (item.conventions ?? []).map(({ text }) => text);
+  const statement = [lead, ...conventions, item.context, item.statement].filter(Boolean).join("\n");
+  const from = { book: run.spec.book, design: run.formalize.design };
+  return { statement, proof: item.proof, cites: citedNames(run, item), from };
 }
 
 /** The holes in all that the catalogue's declarations and their supports need. */

@@ -1,7 +1,7 @@
 import { Book, type Item } from "../../../core/formalize/book.js";
-import { type CatalogueEntry, Quotes } from "../../../core/formalize/change.js";
-import { definitionsReached } from "../../../core/formalize/meaning.js";
+import { Quotes } from "../../../core/formalize/change.js";
 import type { CatalogueRow, FormalizeReport } from "../../../core/formalize/report.js";
+import { Prose } from "../../../core/formalize/schema.js";
 import type { FormalizeRun } from "../../../core/formalize/state.js";
 import type { ReportedStatus } from "../../../core/judge/reported-status.js";
 import type { Status } from "../../../core/judge/status.js";
@@ -13,7 +13,8 @@ import type { RunReport, TheoremReport } from "../../../core/report.js";
 import { countStatuses } from "../../../core/report.js";
 import { reportProofs, restsOn, statusesOf } from "../proving/report.js";
 import type { PlanningContext } from "../workflow.js";
-import { awaitingTargets, targetsOf } from "./approval.js";
+import { targetsOf } from "./approval.js";
+import { forApproval } from "./exhibits.js";
 import { spendingHoldFinder } from "./proving-rules.js";
 import { catalogued, type FormalizeView, unfinishedWorks, viewOf } from "./view.js";
 
@@ -80,35 +81,6 @@ function catalogueRows(view: ReportView): CatalogueRow[] {
       approval: approvals.get(item.id) ?? null,
     };
   });
-}
-
-function statementsOf({ locate }: ReportView, entry: CatalogueEntry, quotes: Quotes): string[] {
-  const statements = [
-    ...entry.declarations.map((id) => quotes[id] ?? `${nameOf(id)}, in ${locate(id).file}`),
-    ...entry.library.map(({ name, type }) => `In the library as ${name}:\n${type}`),
-  ];
-  if (entry.disposition === "not-applicable") statements.push(`Left out as not applicable: ${entry.reason}`);
-  if (entry.disposition === "assumed") statements.push("It is assumed, and will not be proved.");
-  return statements;
-}
-
-/** What a person needs in order to approve: each target beside its source, and every definition that one reaches. */
-function forApproval(view: ReportView, quotes: Quotes): Pick<FormalizeReport, "awaiting" | "definitions"> {
-  const shown = new Set<string>();
-  const awaiting = awaitingTargets(view).map(({ item, entry }) => {
-    const reached = definitionsReached(view.trunk.audit, entry.declarations);
-    for (const id of reached) shown.add(id);
-    return {
-      item: item.id,
-      place: item.place,
-      source: [item.context, item.statement].filter(Boolean).join("\n"),
-      statements: statementsOf(view, entry, quotes),
-      reaches: reached.map(nameOf),
-      conventions: [],
-      notions: [],
-    };
-  });
-  return { awaiting, definitions: [...shown].map((id) => ({ ...view.locate(id), text: quotes[id] ?? "" })) };
 }
 
 function supportRows({ run, statuses, locate }: ReportView): FormalizeReport["support"] {
@@ -185,7 +157,8 @@ export async function reportFormalization(run: FormalizeRun, context: PlanningCo
     ...reportWithoutTrunk(run, book),
     catalogue: catalogueRows(view),
     support: supportRows(view),
-    ...forApproval(view, quotes),
+    ...forApproval(view, quotes, view.locate),
+    design: run.formalize.design ? (await context.blobs.read(run.formalize.design, Prose)).text : null,
   };
   const theorems = [...withHolds(view, report.theorems), ...theoremsWithoutHoles(view)];
   return { ...report, theorems, counts: countStatuses(theorems), formalization };

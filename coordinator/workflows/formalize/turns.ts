@@ -1,5 +1,5 @@
 /** Whose turn it is at each work, and the jobs for those turns. */
-import { type Author, Inspector, Reviewer, type WorkPlan } from "../../../core/formalize/schema.js";
+import { Inspector, modelOf, Reviewer, type Role, type WorkPlan } from "../../../core/formalize/schema.js";
 import type { FormalizeRun } from "../../../core/formalize/state.js";
 import type { Actor, Work, WorkStage } from "../../../core/formalize/work.js";
 import { isBuilding, isFunded, type NewJob } from "../workflow.js";
@@ -8,7 +8,8 @@ import { unfinishedWorks } from "./view.js";
 /** The group of every turn's job, where a shard has its module. */
 export const TURN_GROUP = "(formalize)";
 
-const AUTHORS: Partial<Record<WorkPlan["kind"], Author>> = {
+const WRITERS: Partial<Record<WorkPlan["kind"], Role>> = {
+  design: "designer",
   sketch: "sketcher",
   issue: "maintainer",
   polish: "polisher",
@@ -32,13 +33,19 @@ export function reviewersOf({ kind }: WorkPlan): Reviewer[] {
   return kind === "polish" ? ["engineering-reviewer"] : Reviewer.options;
 }
 
+function awaitsRetelling({ isRetold, retelling }: Work): boolean {
+  return isRetold === true && retelling === undefined;
+}
+
 export function actorsOf(work: Work): Actor[] {
   if (work.stuck !== null) return [];
   switch (work.stage) {
     case "writing":
-      return [AUTHORS[work.kind] ?? Inspector.parse(work.kind)];
+      return [WRITERS[work.kind] ?? Inspector.parse(work.kind)];
     case "reviewing":
-      return reviewersOf(work).filter((reviewer) => !work.reviews[reviewer]);
+      return reviewersOf(work)
+        .filter((reviewer) => !work.reviews[reviewer])
+        .map((reviewer) => (reviewer === "mathematical-reviewer" && awaitsRetelling(work) ? "reteller" : reviewer));
     case "landing":
       return ["land"];
     case "done":
@@ -66,7 +73,13 @@ export function dueTurnJobs(run: FormalizeRun): NewJob[] {
     jobs.push({ kind: "land", lane: "build", group: TURN_GROUP, members: [landing.member], prover: null });
   for (const { actor, member } of isFunded(run) ? turns : []) {
     if (actor === "land" || run.jobOfMember.has(member)) continue;
-    jobs.push({ kind: actor, lane: "slots", group: TURN_GROUP, members: [member], prover: run.spec.models[actor] });
+    jobs.push({
+      kind: actor,
+      lane: "slots",
+      group: TURN_GROUP,
+      members: [member],
+      prover: modelOf(run.spec.models, actor),
+    });
   }
   return jobs;
 }

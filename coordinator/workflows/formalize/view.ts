@@ -1,4 +1,4 @@
-import { Book } from "../../../core/formalize/book.js";
+import { Book, withPulled } from "../../../core/formalize/book.js";
 import type { CatalogueEntry } from "../../../core/formalize/change.js";
 import type { FormalizeStep } from "../../../core/formalize/events.js";
 import type { WorkPlan } from "../../../core/formalize/schema.js";
@@ -21,7 +21,7 @@ export type NewWork = Pick<WorkPlan, "kind"> & Partial<WorkPlan>;
 export async function viewOf(run: FormalizeRun, context: PlanningContext): Promise<FormalizeView | undefined> {
   if (!run.proving.trunk) return undefined;
   const [book, trunk] = await Promise.all([context.blobs.read(run.spec.book, Book), context.trunk(run.proving.trunk)]);
-  return { run, book, trunk };
+  return { run, book: withPulled(book, run.formalize.catalogue.values()), trunk };
 }
 
 export function stepEvent(run: FormalizeRun, step: FormalizeStep): Event {

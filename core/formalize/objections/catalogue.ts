@@ -1,13 +1,13 @@
 import type { Audit } from "../../judge/audit.js";
 import { nameOf } from "../../project.js";
-import { type Book, type Item, itemsOf } from "../book.js";
-import type { CatalogueEntry, Change } from "../change.js";
+import { type Book, type Item, isSpare, itemsOf } from "../book.js";
+import { type CatalogueEntry, type Change, namesOfEntry } from "../change.js";
 import { type ChangeContext, entriesAfter } from "../change-context.js";
 
 /** What is wrong with one entry, if anything. */
 function entryObjection(entry: CatalogueEntry, item: Item, book: Book, { records }: Audit): string | undefined {
   const { disposition, declarations, library, reason } = entry;
-  const names = [...declarations.map(nameOf), ...library.map(({ name }) => name)];
+  const names = [...declarations.map(nameOf), ...namesOfEntry(entry)];
   const dropped = (item.blueprint?.lean ?? []).filter((name) => !names.includes(name));
   if (dropped.length > 0) return `the blueprint calls it ${dropped.join(" and ")}, so its entry must too.`;
   if (disposition === "not-applicable") {
@@ -24,10 +24,21 @@ function entryObjection(entry: CatalogueEntry, item: Item, book: Book, { records
   return undefined;
 }
 
-/** A sketch catalogues only its own items. Any other work may also give a catalogued item a new entry. */
-function mayCatalogue({ work, entries }: ChangeContext, itemId: string): boolean {
-  if (work.about.includes(itemId)) return true;
-  return work.kind !== "sketch" && entries.some(({ item }) => item === itemId);
+/**
+ * A sketch catalogues its own items, and spare ones that it pulls into the plan. Any other work may also give a
+ * catalogued item a new entry.
+ */
+function ownershipObjection(
+  { work, entries, book }: ChangeContext,
+  { item, pulled }: CatalogueEntry,
+): string | undefined {
+  if (work.about.includes(item)) return undefined;
+  if (pulled && work.kind !== "polish" && isSpare(book, item)) return undefined;
+  const earlier = entries.find((entry) => entry.item === item);
+  if (!earlier) return `${item} is not one of your items.`;
+  if (work.kind !== "sketch") return undefined;
+  const names = namesOfEntry(earlier).join(", ") || "not applicable";
+  return `${item} is not one of your items. It is in the catalogue already, as ${names}: use that, and remove yours.`;
 }
 
 /** Each of the work's items has exactly one sound entry, and no entry names a declaration that is gone. */
@@ -38,8 +49,9 @@ export function catalogueObjections(change: Change, changeContext: ChangeContext
   const objections = skipped.map((id) => `The item ${id} is skipped. Every item needs an entry.`);
   for (const [position, entry] of change.entries.entries()) {
     const item = itemsOf(book).get(entry.item);
-    if (!item || !mayCatalogue(changeContext, item.id)) {
-      objections.push(`${entry.item} is not one of your items.`);
+    const notOwn = ownershipObjection(changeContext, entry);
+    if (!item || notOwn) {
+      objections.push(notOwn ?? `${entry.item} is not one of your items.`);
     } else if (given.indexOf(item.id) < position) {
       objections.push(`The item ${item.id} has two entries.`);
     } else {

@@ -27,7 +27,7 @@ it("takes the bundled chapter through refusals, a duplicate, a conflict, a wrong
   const issues = async () => (await user.run(["issues", run, "--json"])).json.issues;
 
   const [first, skipping, misnaming] = asked("sketcher sketch-1");
-  expect(first.part("library_matches")).toContain("mul_comm");
+  expect(first.tools).toEqual(expect.arrayContaining(["search_source", "read_passage"]));
   expect(skipping.last).toContain("The item lem:mul-comm is skipped");
   expect(skipping.last).toContain("No item needs fermat");
   expect(misnaming.last).toContain("The library has no Nat.mul_commute");

@@ -107,7 +107,6 @@ it("ports 21 items of HOL Light's lists.ml to Lean, through the death of the coo
   expect(exitCode).toBe(0);
   expect(json.formalization.catalogue).toHaveLength(21);
   expect(asked("sketcher")).toHaveLength(1);
-  expect(asked("sketcher")[0].task).toMatch(/id: LENGTH_APPEND\n[^<]*<library_matches>\nList.length_append/);
   expect(json.cost).toMatchObject({ usd: expect.closeTo(server.bill().usd, 6), unconfirmedUsd: 0 });
   await expectComplete(fleet.user, root, json.branch);
 });

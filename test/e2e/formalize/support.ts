@@ -28,6 +28,8 @@ export function cited(request: ModelRequest, text: string) {
 const USUAL: Record<string, Scripted> = {
   "mathematical-reviewer": approve,
   "engineering-reviewer": approve,
+  designer: call("settle", { design: "Use the library's notions." }),
+  reteller: "Each says what its name does.",
   scan: call("finish", { summary: "Nothing found." }),
   progress: call("finish", { summary: "Nothing found." }),
   triage: call("close_issues", { settled: [] }),

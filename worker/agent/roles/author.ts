@@ -1,16 +1,14 @@
 // The sketcher, the maintainer and the polisher. Each edits files on a branch, which starts with the edits of the
 // work's last change if there is one, and ends by proposing them, by giving up, or by finding that no change is needed.
 import { z } from "zod";
-import { MachineFault } from "../../../core/errors.js";
-import { type Item, itemsOf, needsOf } from "../../../core/formalize/book.js";
+import { itemsOf, needsOf } from "../../../core/formalize/book.js";
 import { emptyChange } from "../../../core/formalize/change.js";
 import { namedDefinitions } from "../../../core/formalize/generated-names.js";
 import { definitionsReached } from "../../../core/formalize/meaning.js";
 import type { Turn } from "../../../core/formalize/schema.js";
 import { moduleOf } from "../../../core/project.js";
 import { assess } from "../../formalize/assessment.js";
-import { type LibraryLookup, libraryAfter } from "../../formalize/library.js";
-import { libraryMatches } from "../../formalize/library-matches.js";
+import { libraryAfter } from "../../formalize/library.js";
 import { mergeEdits } from "../../formalize/merge.js";
 import { Proposal } from "../../formalize/proposal.js";
 import type { TurnContext } from "../../formalize/turn-context.js";
@@ -19,10 +17,12 @@ import { complain, end, type Tool, tool } from "../tool.js";
 import { editingTools, replayEdits } from "../tools/branch.js";
 import { commandTools } from "../tools/commands.js";
 import {
+  describeConventions,
   describeDeclaration,
   describeIssue,
   describeItem,
   describeItemsBehind,
+  describeNotions,
   listEntries,
 } from "../tools/describe.js";
 import { converseAs, type RoleHandler } from "./turn.js";
@@ -30,35 +30,19 @@ import { converseAs, type RoleHandler } from "./turn.js";
 /** In characters. `read_file` and `read_source` show the rest. */
 const LONGEST_FILE = 30_000;
 const LONGEST_PROOF = 800;
-const LONGEST_MATCH = 400;
 const MOST_DEFINITIONS = 400;
 
 const Reason = z.object({ reason: z.string().min(1).max(4000) });
 type Reason = z.infer<typeof Reason>;
 
-async function describeMatches({ job }: TurnContext, library: LibraryLookup, item: Item): Promise<string[]> {
-  try {
-    const matches = await libraryMatches(library, item);
-    const lines = matches.map(({ name, type }) => `${name} : ${clip(type, LONGEST_MATCH)}`);
-    return tagged("library_matches", lines.join("\n"));
-  } catch (error) {
-    if (!(error instanceof MachineFault)) throw error;
-    job.log.warn(`the library cannot be searched for ${item.id}: ${error.message}`);
-    return [];
-  }
-}
-
 /** What a sketcher is told beyond what every author is: its module, what that builds on, and its items. */
-async function sketchTask(
-  turnContext: TurnContext,
-  library: LibraryLookup,
-  { name, file }: { name: string; file: string },
-): Promise<string[]> {
+async function sketchTask(turnContext: TurnContext, { name, file }: { name: string; file: string }): Promise<string[]> {
   const { brief, changeContext, baseline, branch, syntax } = turnContext;
   const { book } = changeContext;
   const items = brief.work.about.flatMap((id) => itemsOf(book).get(id) ?? []);
   const needed = new Set(items.flatMap(needsOf));
   const earlier = changeContext.entries.filter(({ item }) => needed.has(item));
+  const pulled = changeContext.entries.filter((entry) => entry.pulled && !needed.has(entry.item));
   const cited = earlier.flatMap(({ declarations }) => declarations);
   const citedModules = [...definitionsReached(baseline.audit, cited).reverse(), ...cited].map(moduleOf);
   const imports = [...new Set([...brief.imports, ...citedModules])].filter((module) => module !== name);
@@ -69,16 +53,16 @@ async function sketchTask(
   if ((await branch.read(file)) === null)
     parts.push(...tagged("suggested_opening", syntax.newModuleText(name, imports)));
   parts.push(
-    ...tagged("earlier_items", listEntries(earlier)),
+    ...tagged("earlier_items", listEntries([...earlier, ...pulled])),
     ...tagged("definitions_so_far", definitions.map(({ id }) => describeDeclaration(id)).join("\n")),
+    ...describeConventions(items),
+    ...describeNotions(book, changeContext.entries, items),
+    ...items.map((item) => describeItem(book, item, [], LONGEST_PROOF)),
   );
-  for (const item of items) {
-    parts.push(describeItem(book, item, await describeMatches(turnContext, library, item), LONGEST_PROOF));
-  }
   return parts;
 }
 
-async function authorTask(turnContext: TurnContext, library: LibraryLookup, conflicts: string[]): Promise<string[]> {
+async function authorTask(turnContext: TurnContext, conflicts: string[]): Promise<string[]> {
   const { brief, changeContext, branch, change } = turnContext;
   const { work, issues, feedback } = brief;
   const { module } = work;
@@ -87,7 +71,7 @@ async function authorTask(turnContext: TurnContext, library: LibraryLookup, conf
   const subjects = issues.flatMap(({ about }) => about);
 
   const parts: string[] = [];
-  if (module && work.kind === "sketch") parts.push(...(await sketchTask(turnContext, library, module)));
+  if (module && work.kind === "sketch") parts.push(...(await sketchTask(turnContext, module)));
   if (module && work.kind === "polish") parts.push(`Your module is ${module.name}, in the file ${module.file}.`);
   parts.push(
     ...issues.flatMap(describeIssue),
@@ -153,7 +137,7 @@ export const write: RoleHandler = async (turnContext, turn) => {
   if (brief.work.kind !== "sketch") endings.push(noChangeTool(turnContext));
   return converseAs(turnContext, turn, {
     prompts: [turn.role, "author"],
-    task: () => authorTask(turnContext, library, conflicts),
+    task: () => authorTask(turnContext, conflicts),
     tools: [...endings, ...editing, ...commandTools(turnContext)],
     restore: (transcript) => replayEdits(editing, transcript),
     library,

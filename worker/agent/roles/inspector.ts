@@ -11,7 +11,15 @@ import { quote } from "../../formalize/quotes.js";
 import type { TurnContext } from "../../formalize/turn-context.js";
 import { clip, tagged } from "../text.js";
 import { complain, end, type Tool, tool } from "../tool.js";
-import { describeEntry, describeIssue, describeItem, listEntries, WITHOUT_PROOF } from "../tools/describe.js";
+import {
+  describeConventions,
+  describeEntry,
+  describeIssue,
+  describeItem,
+  describeNotions,
+  listEntries,
+  WITHOUT_PROOF,
+} from "../tools/describe.js";
 import { converseAs, type RoleHandler } from "./turn.js";
 
 /** In characters. What does not fit is left to `read_source` and `read_file`. */
@@ -81,7 +89,10 @@ async function progressTask(turnContext: TurnContext): Promise<string[]> {
     return describeItem(book, item, [describeEntry(entry), ...stated], WITHOUT_PROOF);
   });
   const leftOut = entries.filter(({ disposition }) => disposition === "not-applicable" || disposition === "assumed");
+  const items = targets.map(({ item }) => item);
   return [
+    ...describeConventions(items),
+    ...describeNotions(book, entries, items),
     clip(described.join("\n\n"), LONGEST_SURVEY),
     ...tagged("left_out", clip(listEntries(leftOut), LONGEST_LEFT_OUT)),
   ];

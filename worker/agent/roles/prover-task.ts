@@ -2,10 +2,12 @@
 // cache it. The other holds what a model would otherwise spend its first turns on looking up.
 import { ASSISTANTS } from "../../../assistants/index.js";
 import { withoutMarks } from "../../../core/broken.js";
+import { Book } from "../../../core/formalize/book.js";
 import type { Transcript } from "../../../core/transcript.js";
 import { readSource } from "../../../workspace/sources.js";
 import type { ProofTask, ProverContext } from "../../provers/prover.js";
-import { clip, prompt, tagged } from "../text.js";
+import { clip, prompt, tagged, within } from "../text.js";
+import { describeDesign, describeMacros } from "../tools/describe.js";
 import { publishedNearby } from "../tools/lemmas.js";
 import { listDeclarations } from "../tools/library.js";
 import { libraryPaths } from "../tools/paths.js";
@@ -23,18 +25,6 @@ const MOST_NOTES = 8;
 const MOST_FORBIDDEN = 100;
 /** That sentence is for the user, since a model has no flags. */
 const ADVICE_ON_EFFORT = / [^.]*--effort[^.]*\./;
-
-/** As many of the parts as fit, in their order. */
-function within(length: number, parts: readonly string[], separator: string): string {
-  const kept: string[] = [];
-  let left = length;
-  for (const part of parts) {
-    if (part.length > left) continue;
-    kept.push(part);
-    left -= part.length;
-  }
-  return kept.join(separator);
-}
 
 function sharedPart(file: string, { declaration, toolchain }: ProofTask, { project }: ProverContext): string {
   const shown =
@@ -80,9 +70,11 @@ async function citedStatements({ assistant, source }: ProofTask, { checker }: Pr
 async function sourceParts(task: ProofTask, context: ProverContext): Promise<string[]> {
   const { source } = task;
   if (!source) return [];
+  const book = source.from && (await context.blobs.read(source.from.book, Book));
+  const told = [...tagged("source_statement", source.statement), ...tagged("source_proof", source.proof)];
   return [
-    ...tagged("source_statement", source.statement),
-    ...tagged("source_proof", source.proof),
+    ...told,
+    ...(book ? describeMacros(book, told.join("\n")) : []),
     ...tagged("source_cites", source.cites.join("\n")),
     ...tagged("cited_statements", await citedStatements(task, context)),
   ];
@@ -124,7 +116,8 @@ export async function proverTask(task: ProofTask, context: ProverContext): Promi
   const { checker, limits, project } = context;
   const { declaration, notes, forbidden, lemmasLeft } = task;
   const source = readSource(project.root, declaration.file);
-  const shared = sharedPart(source.toString(), task, context);
+  const design = await describeDesign(task.source?.from?.design, context.blobs);
+  const shared = [...design, sharedPart(source.toString(), task, context)].join("\n\n");
   const above = linesAbove(checker.preamble);
   const lemmas = lemmasLeft > 0 ? `A split may leave up to ${lemmasLeft} lemmas stated.` : "You cannot split it.";
   const own = [

@@ -1,5 +1,6 @@
 // The model prover: one conversation about one declaration.
 import { ASSISTANTS } from "../../../assistants/index.js";
+import { Book } from "../../../core/formalize/book.js";
 import { Candidate, sameCandidate } from "../../../core/prove/patch.js";
 import { argumentsOf, callsOf, repliesOf, type Transcript, textOf } from "../../../core/transcript.js";
 import type { ProofTask, ProverContext, ProverOutcome } from "../../provers/prover.js";
@@ -11,6 +12,7 @@ import { fileIssueTool, listIssuesTool } from "../tools/issues.js";
 import { publishTool, withPublished } from "../tools/lemmas.js";
 import { libraryTools } from "../tools/library.js";
 import { candidateOf, checkOffer, Offer, type ProofConclusion, proofTools, siblingTool } from "../tools/proof.js";
+import { sourceTools } from "../tools/source.js";
 import { proverTask } from "./prover-task.js";
 
 const ROLE = "prover";
@@ -49,6 +51,7 @@ export async function prove(task: ProofTask, context: ProverContext): Promise<Pr
   const effort = context.limits.effort;
   const assistant = ASSISTANTS[task.assistant];
   const about = [task.declaration.id];
+  const book = task.source?.from && (await context.blobs.read(task.source.from.book, Book));
   const ending = await converse<ProofConclusion>(
     {
       role: ROLE,
@@ -59,6 +62,7 @@ export async function prove(task: ProofTask, context: ProverContext): Promise<Pr
         publishTool(task, context),
         ...libraryTools(checker, assistant),
         ...fileTools({ root: project.root, libraries: project.libraries, landed }),
+        ...(book ? sourceTools(book, null, context.blobs) : []),
         listIssuesTool(issues, about),
         fileIssueTool(issues, ROLE, about),
       ],

@@ -4,7 +4,7 @@ import { z } from "zod";
 import { type CatalogueEntry, type Change, emptyChange } from "../../../core/formalize/change.js";
 import { entriesAfter } from "../../../core/formalize/change-context.js";
 import { hasGeneratedName } from "../../../core/formalize/generated-names.js";
-import type { Turn } from "../../../core/formalize/schema.js";
+import { Prose, type Role, type Turn } from "../../../core/formalize/schema.js";
 import { moduleOf, nameOf } from "../../../core/project.js";
 import { diffOf } from "../../../workspace/merge-text.js";
 import { libraryAfter } from "../../formalize/library.js";
@@ -39,7 +39,8 @@ const decisionTool = tool<z.infer<typeof ReviewDecision>, Turn>(
 );
 
 async function changeTask(
-  { brief, changeContext }: TurnContext,
+  { job, brief, changeContext }: TurnContext,
+  role: Role,
   change: Change,
   entries: readonly CatalogueEntry[],
 ): Promise<string[]> {
@@ -49,6 +50,7 @@ async function changeTask(
     ...altered,
     ...brief.issues.flatMap(({ about }) => about),
   ];
+  const retold = role === "mathematical-reviewer" ? brief.retelling : undefined;
   return [
     brief.work.kind === "polish"
       ? "The change polishes proofs. Its statements are known to be unchanged."
@@ -60,6 +62,8 @@ async function changeTask(
     ...tagged("restated_or_removed", altered.map(nameOf).join("\n")),
     ...tagged("near_matches", change.likenesses.join("\n\n")),
     ...tagged("diff", clip(await diffOf(change.files), LONGEST_DIFF)),
+    ...tagged("evidence", (change.evidence ?? []).join("\n\n")),
+    ...tagged("retelling", retold ? (await job.blobs.read(retold, Prose)).text : ""),
     ...tagged("earlier_feedback", brief.feedback.join("\n\n")),
   ];
 }
@@ -96,7 +100,7 @@ export const review: RoleHandler = async (turnContext, turn) => {
   const isOfProof = turnContext.brief.work.kind === "proof";
   return converseAs(turnContext, turn, {
     prompts: [turn.role, "reviewer"],
-    task: async () => (isOfProof ? proofTask(turnContext) : changeTask(turnContext, change, entries)),
+    task: async () => (isOfProof ? proofTask(turnContext) : changeTask(turnContext, turn.role, change, entries)),
     tools: [decisionTool],
     library: libraryAfter(turnContext, reviewedModules(turnContext, change)),
     entries,

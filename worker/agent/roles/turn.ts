@@ -11,6 +11,7 @@ import type { TurnContext } from "../../formalize/turn-context.js";
 import { type Conversation, converse } from "../loop.js";
 import { prompt, tagged } from "../text.js";
 import { complain, type Tool, type ToolOutcome } from "../tool.js";
+import { describeDesign, describeMacros } from "../tools/describe.js";
 import { fileTools } from "../tools/files.js";
 import { fileIssueTool, listIssuesTool } from "../tools/issues.js";
 import { libraryTools } from "../tools/library.js";
@@ -19,6 +20,8 @@ import { sourceTools } from "../tools/source.js";
 
 /** What the user is told that each role is doing. */
 const ACTIVITIES: Record<Role, string> = {
+  designer: "running",
+  reteller: "retelling",
   sketcher: "sketching",
   maintainer: "mending",
   polisher: "polishing",
@@ -58,6 +61,12 @@ function toleratingFaults({ spec, run }: Tool<never>): Tool<never> {
   return { spec, run: (input) => run(input).catch(refuse) };
 }
 
+export function announceTurn({ job, brief, changeContext }: TurnContext, role: Role): void {
+  const { work } = brief;
+  const stated = `${changeContext.entries.length} of ${changeContext.book.items.length} items stated`;
+  job.machine.announce(`${stated}; ${ACTIVITIES[role]} ${work.module?.name ?? work.id}`);
+}
+
 export async function converseAs(
   turnContext: TurnContext,
   { role, model, checkpoint }: RoleTurn,
@@ -77,18 +86,26 @@ export async function converseAs(
     ...setup.tools,
     ...fileTools(project),
     ...libraryTools(setup.library, assistant).map(toleratingFaults),
-    ...sourceTools(book, setup.entries),
+    ...sourceTools(book, setup.entries, job.blobs),
     listIssuesTool(context.issues, subjects),
   ];
   if (setup.mayFileIssues) tools.push(fileIssueTool(context.issues, role, subjects));
   const task = async (): Promise<{ shared: string; own: string }> => {
-    const shared = [`The source is in ${book.format}.`, ...tagged("libraries", libraryPaths(project).join(" "))];
-    const own = [`You are the ${role} of ${work.id}. You have ${context.limits.turns} turns.`, ...(await setup.task())];
+    const shared = [
+      `The source is in ${book.format}.`,
+      ...tagged("libraries", libraryPaths(project).join(" ")),
+      ...(await describeDesign(brief.design, job.blobs)),
+    ];
+    const parts = await setup.task();
+    const own = [
+      `You are the ${role} of ${work.id}. You have ${context.limits.turns} turns.`,
+      ...describeMacros(book, parts.join("\n")),
+      ...parts,
+    ];
     return { shared: shared.join("\n\n"), own: own.join("\n\n") };
   };
 
-  const stated = `${changeContext.entries.length} of ${book.items.length} items stated`;
-  job.machine.announce(`${stated}; ${ACTIVITIES[role]} ${work.module?.name ?? work.id}`);
+  announceTurn(turnContext, role);
   const ending = await converse<Turn>(
     {
       role,

@@ -1,14 +1,28 @@
 // How issues, items and catalogue entries are written out for a model, in tasks and in tools' answers.
-import { type Book, citationOf, type Item, needsOf, subjectOf } from "../../../core/formalize/book.js";
+import type { RunBlobs } from "../../../core/blobs.js";
+import {
+  type Book,
+  citationOf,
+  definitionsBehind,
+  type Item,
+  itemsOf,
+  needsOf,
+  subjectOf,
+} from "../../../core/formalize/book.js";
 import type { CatalogueEntry } from "../../../core/formalize/change.js";
 import type { ChangeContext } from "../../../core/formalize/change-context.js";
+import { describeMacro, macrosUsedIn } from "../../../core/formalize/macros.js";
+import { Prose } from "../../../core/formalize/schema.js";
 import type { Issue } from "../../../core/issue.js";
-import { moduleOf, nameOf } from "../../../core/project.js";
-import { clip, tagged } from "../text.js";
+import { type BlobId, moduleOf, nameOf } from "../../../core/project.js";
+import { clip, tagged, within } from "../text.js";
 
 /** In characters. */
 const LONGEST_STATEMENT = 12_000;
 const LONGEST_LIBRARY_TYPE = 1500;
+const LONGEST_MACROS = 8000;
+const LONGEST_NOTION = 2500;
+const LONGEST_NOTIONS = 20_000;
 const MOST_CITERS = 3;
 /** As the length to which a proof is cut, this leaves the proof out. */
 export const WITHOUT_PROOF = 0;
@@ -22,12 +36,13 @@ export function describeDeclaration(id: string): string {
   return `${nameOf(id)} (in ${moduleOf(id)})`;
 }
 
-export function describeEntry({ disposition, declarations, library, reason }: CatalogueEntry): string {
+export function describeEntry({ disposition, declarations, parts, library, reason }: CatalogueEntry): string {
   if (disposition === "not-applicable") return `not applicable: ${reason}`;
   if (disposition === "library") {
     return `in the library:\n${library.map(({ type }) => clip(type, LONGEST_LIBRARY_TYPE)).join("\n")}`;
   }
-  return `${disposition} as ${declarations.map(describeDeclaration).join(", ")}`;
+  const wholes = declarations.map(describeDeclaration).join(", ");
+  return `${disposition} as ${parts ? `${parts.join(", ")}, of ${wholes}` : wholes}`;
 }
 
 /** Each entry after the id of its item. */
@@ -44,6 +59,8 @@ export function describeItem(book: Book, item: Item, more: readonly string[], lo
     const citers = book.items.filter(({ cites }) => cites.includes(item.id)).slice(0, MOST_CITERS);
     lines.push(`It is from outside the source, and cited by ${citers.map(({ id }) => id).join(", ")}.`);
   }
+  if (item.conventions)
+    lines.push(`under the conventions at: ${item.conventions.map(({ place }) => place).join(", ")}`);
   if (item.assumable) lines.push("The user allows it to be assumed.");
   if (item.blueprint?.lean.length) lines.push(`required names: ${item.blueprint.lean.join(", ")}`);
   if (needsOf(item).length > 0) lines.push(`needs: ${needsOf(item).join(", ")}`);
@@ -56,6 +73,33 @@ export function describeItem(book: Book, item: Item, more: readonly string[], lo
   return tagged("item", lines.join("\n")).join("");
 }
 
+/** The conventions in force for these items, each once. */
+export function describeConventions(items: readonly Item[]): string[] {
+  const texts = items.flatMap(({ conventions = [] }) => conventions.map(({ place, text }) => `${place}: ${text}`));
+  return tagged("conventions", [...new Set(texts)].join("\n\n"));
+}
+
+/** What the designer has settled, if there is one. */
+export async function describeDesign(design: BlobId | undefined, blobs: RunBlobs): Promise<string[]> {
+  return design ? tagged("design", (await blobs.read(design, Prose)).text) : [];
+}
+
+/** The author's macros that a text uses. */
+export function describeMacros({ macros }: Book, text: string): string[] {
+  return tagged("macros", clip(macrosUsedIn(text, macros).map(describeMacro).join("\n"), LONGEST_MACROS));
+}
+
+/** The source's definitions that these items rest on, each with what stands for it, as many as fit. */
+export function describeNotions(book: Book, entries: readonly CatalogueEntry[], items: readonly Item[]): string[] {
+  const entryOf = new Map(entries.map((entry) => [entry.item, entry]));
+  const notions = new Set(items.flatMap((item) => definitionsBehind(book, item)).filter((one) => !items.includes(one)));
+  const described = [...notions].map(({ id, statement }) => {
+    const entry = entryOf.get(id);
+    return `${id}, ${entry ? describeEntry(entry) : "not stated yet"}\nThe source: ${clip(statement, LONGEST_NOTION)}`;
+  });
+  return tagged("source_definitions", within(LONGEST_NOTIONS, described, "\n\n"));
+}
+
 /** The catalogued items that have one of these ids, or that a declaration with one stands for or supports. */
 export function describeItemsBehind(
   { book, support }: ChangeContext,
@@ -66,10 +110,15 @@ export function describeItemsBehind(
   const supported = support.filter(({ id }) => ids.includes(id)).map(({ item }) => item);
   const wanted = new Set([...ids, ...supported]);
   const entryOf = new Map(entries.map((entry) => [entry.item, entry]));
-  return book.items.flatMap((item) => {
+  const found = [...itemsOf(book).values()].flatMap((item) => {
     const entry = entryOf.get(item.id);
-    if (!entry) return [];
-    const isWanted = [item.id, subjectOf(item.id), ...entry.declarations].some((id) => wanted.has(id));
-    return isWanted ? [describeItem(book, item, [describeEntry(entry)], longestProof)] : [];
+    const isWanted = entry && [item.id, subjectOf(item.id), ...entry.declarations].some((id) => wanted.has(id));
+    return isWanted ? [{ item, entry }] : [];
   });
+  const items = found.map(({ item }) => item);
+  return [
+    ...describeConventions(items),
+    ...describeNotions(book, entries, items),
+    ...found.map(({ item, entry }) => describeItem(book, item, [describeEntry(entry)], longestProof)),
+  ];
 }
