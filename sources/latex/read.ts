@@ -34,6 +34,6 @@ export function readLatex(roots: readonly SourceFile[], includes: Includes): The
     outline.refuseOpenPassage();
   }
   const { nodes, warnings } = linkOutline(outline);
-  const graph = withClaimedStatuses(finishGraph(withMeaning(nodes, layout), warnings));
+  const graph = withClaimedStatuses(finishGraph(withMeaning(nodes, layout, declarations.macros.list()), warnings));
   return { ...graph, macros: declarations.macros.list() };
 }

@@ -1,25 +1,92 @@
-/** Works out what a statement means beyond its own words. */
-import type { GraphNode, Place } from "../../../core/graph/graph.js";
-import type { Layout } from "./layout.js";
+/**
+ * Works out what a statement means beyond its own words: the conventions in force where it stands, and the earlier
+ * definitions whose terms and notation it uses. The source is read once, in order, so no inferred edge looks ahead.
+ */
+import type { GraphNode, Macro, Place } from "../../../core/graph/graph.js";
+import { Conventions, type Stated } from "./conventions.js";
+import type { Macros } from "./formula.js";
+import { Glossary } from "./glossary.js";
+import type { Layout, StatementBlock } from "./layout.js";
+import { readPassage } from "./passage.js";
+import { piecesOf } from "./pieces.js";
+import { termsOf, termsOfTitle } from "./terms.js";
 
 export { Layout } from "./layout.js";
+
+/** What a statement that refers to an earlier one takes from it. */
+interface Earlier {
+  node: GraphNode;
+  stated: Stated;
+  definitions: string[];
+}
+
+const BORROWS_SETTING =
+  /\b(?:setting|situation|set-?up|notations?|assumptions?|hypothes[ei]s)\b[^.]{0,80}\\[A-Za-z]*ref\b/i;
+const SETTING = /^(?:convention|notation|assumption|hypothes|situation|set-?up|setting)/;
 
 function keyOf({ file, line, column }: Place): string {
   return `${file}:${line}:${column}`;
 }
 
-/** The nodes, each with the earlier definitions that its statement refers to. */
-export function withMeaning(nodes: readonly GraphNode[], layout: Layout): GraphNode[] {
-  if (nodes.some(({ uses }) => uses.length > 0)) return [...nodes];
-  const blocks = new Map(
-    layout.blocks.flatMap((block) => (block.kind === "statement" ? [[keyOf(block.bodyAt), block]] : [])),
-  );
-  const definitions = new Map<string, string>();
-  return nodes.map((node) => {
-    const block = node.blueprint && blocks.get(keyOf(node.blueprint.statementAt));
-    if (!block) return node;
-    const cited = block.references.flatMap((label) => definitions.get(label) ?? []);
-    if (node.kind === "definition") for (const label of block.labels) definitions.set(label, node.id);
-    return { ...node, weakUses: [...node.weakUses, ...cited] };
-  });
+class MeaningReader {
+  readonly conventions: Conventions;
+  private readonly definitions = new Glossary<string>();
+  private readonly byLabel = new Map<string, Earlier>();
+
+  constructor(
+    layout: Layout,
+    private readonly macros: Macros,
+    private readonly infersEdges: boolean,
+  ) {
+    this.conventions = new Conventions(layout, macros);
+  }
+
+  read(node: GraphNode, { section, labels, references, isInProof }: StatementBlock): GraphNode {
+    const passage = readPassage(node.statement, this.macros);
+    const emphasised = node.kind === "definition" ? termsOf(passage.pieces) : [];
+    const isNamedByTitle = node.kind === "definition" && emphasised.length === 0;
+    const terms = isNamedByTitle ? termsOfTitle(piecesOf(node.title ?? "", this.macros)) : emphasised;
+
+    const cited = references.flatMap((label) => this.byLabel.get(label) ?? []);
+    const borrows = BORROWS_SETTING.test(node.statement);
+    const settings = cited.filter(
+      (earlier) => SETTING.test(earlier.node.sourceKind) || (borrows && earlier.node.kind === "theorem"),
+    );
+    const definitions = new Set([
+      ...cited.filter((earlier) => earlier.node.kind === "definition").map((earlier) => earlier.node.id),
+      ...this.definitions.usedBy(passage, section, terms),
+    ]);
+    const conventions = this.conventions.carriedBy(
+      passage,
+      section,
+      settings.map(({ stated }) => stated),
+    );
+
+    const stated = this.conventions.state({ file: node.file, line: node.line, text: node.statement });
+    for (const label of labels) this.byLabel.set(label, { node, stated, definitions: [...definitions] });
+    // What a proof defines or assumes holds for that proof alone.
+    if (!isInProof) this.conventions.readStatement(node, stated, passage, section);
+    if (!isInProof && node.kind === "definition") this.definitions.define(node.id, passage, terms, section);
+    this.definitions.count(passage);
+
+    const inferred = this.infersEdges ? [...definitions, ...settings.flatMap((earlier) => earlier.definitions)] : [];
+    return { ...node, weakUses: [...node.weakUses, ...inferred], ...(conventions.length > 0 ? { conventions } : {}) };
+  }
+}
+
+/** The nodes with their conventions and, unless the source states its own edges, with weak edges to definitions. */
+export function withMeaning(nodes: readonly GraphNode[], layout: Layout, macros: readonly Macro[]): GraphNode[] {
+  const statesEdges = nodes.some(({ uses, external }) => uses.length + external.length > 0);
+  const reader = new MeaningReader(layout, new Map(macros.map((macro) => [macro.name, macro])), !statesEdges);
+  const byPlace = new Map(nodes.flatMap((node) => (node.blueprint ? [[keyOf(node.blueprint.statementAt), node]] : [])));
+  const read = new Map<GraphNode, GraphNode>();
+  for (const block of layout.blocks) {
+    if (block.kind === "paragraph") {
+      reader.conventions.readProse(block);
+      continue;
+    }
+    const node = byPlace.get(keyOf(block.bodyAt));
+    if (node) read.set(node, reader.read(node, block));
+  }
+  return nodes.map((node) => read.get(node) ?? node);
 }

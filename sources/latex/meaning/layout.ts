@@ -14,8 +14,6 @@ export interface Section {
   level: string;
   title: string;
   parent: Section | undefined;
-  /** The position of the first block after it. */
-  end: number;
 }
 
 export interface Paragraph {
@@ -44,15 +42,25 @@ export function enclosing(section: Section): Section[] {
   return section.parent ? [section, ...enclosing(section.parent)] : [section];
 }
 
+export function documentOf(section: Section): Section {
+  return section.parent ? documentOf(section.parent) : section;
+}
+
+/** The outermost section around it but for parts: a chapter of a book, or a section of an article. */
+export function chapterOf(section: Section): Section {
+  const { parent } = section;
+  return parent?.parent && parent.level !== "part" ? chapterOf(parent) : section;
+}
+
 function newDocument(): Section {
-  return { level: "document", title: "", parent: undefined, end: Number.POSITIVE_INFINITY };
+  return { level: "document", title: "", parent: undefined };
 }
 
 export class Layout {
-  /** In reading order. A block's position is its index here. */
+  /** In reading order. */
   readonly blocks: Block[] = [];
-  /** The sections that each label names. Several documents may have one label. */
-  readonly sectionsByLabel = new Map<string, Section[]>();
+  /** For each document, the section that each label names. */
+  private readonly sectionsByLabel = new Map<Section, Map<string, Section>>();
   private section = newDocument();
   /** The statements and proofs that are open, innermost last. A proof has no block. */
   private readonly open: { name: string; block: StatementBlock | undefined }[] = [];
@@ -72,27 +80,29 @@ export class Layout {
     else if (event.kind !== "warning" && event.kind !== "annotation" && this.open.length === 0) this.addProse(event);
   }
 
+  sectionNamed(label: string, document: Section): Section | undefined {
+    return this.sectionsByLabel.get(document)?.get(label);
+  }
+
   private beginDocument(): void {
-    for (const section of enclosing(this.section)) section.end = this.blocks.length;
     this.section = newDocument();
     this.paragraph = undefined;
   }
 
   private enterSection({ level, title }: HeadingEvent): void {
     while (this.section.parent && LEVELS.indexOf(this.section.level) >= LEVELS.indexOf(level)) {
-      this.section.end = this.blocks.length;
       this.section = this.section.parent;
     }
-    this.section = { level, title, parent: this.section, end: Number.POSITIVE_INFINITY };
+    this.section = { level, title, parent: this.section };
     for (const [, label = ""] of title.matchAll(/\\label\{([^{}]*)\}/g)) this.nameSection(labelOf(label));
     this.paragraph = undefined;
     this.isAfterHeading = true;
   }
 
   private nameSection(label: string): void {
-    const named = this.sectionsByLabel.get(label) ?? [];
-    named.push(this.section);
-    this.sectionsByLabel.set(label, named);
+    const document = documentOf(this.section);
+    const named = this.sectionsByLabel.get(document) ?? new Map<string, Section>();
+    this.sectionsByLabel.set(document, named.set(label, this.section));
   }
 
   private addLabel(label: string): void {
