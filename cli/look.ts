@@ -44,13 +44,14 @@ export async function report(command: RunCommand<{ format: "text" | "markdown" |
   const { fleet, options, words, flags } = command;
   const { format } = flags;
   const runReport = await fetchReport(fleet, words[0]);
-  if (runReport.command === "eval") {
-    show(options, runReport, () => EVAL_RENDERERS[format](EvalReport.parse(runReport)));
-  } else if (format === "html" && !options.json) {
+  const textFormat = format === "markdown" ? "markdown" : "text";
+  if (format === "html" && !options.json) {
     const { reportPage } = await import("./report/page.js");
     process.stdout.write(await reportPage(fleet, runReport));
+  } else if (runReport.command === "eval") {
+    show(options, runReport, () => EVAL_RENDERERS[textFormat](EvalReport.parse(runReport)));
   } else {
-    show(options, runReport, () => REPORT_FORMATS[format === "markdown" ? "markdown" : "text"](runReport));
+    show(options, runReport, () => REPORT_FORMATS[textFormat](runReport));
   }
 }
 

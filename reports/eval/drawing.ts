@@ -1,6 +1,5 @@
 /** Bar charts and curves as inline SVG. They carry classes and no styles, since the page's policy admits only `page.css`. */
-import escapeHtml from "escape-html";
-import { harmless } from "../text.js";
+import { escaped } from "../page.js";
 import { percent } from "./tables.js";
 
 const WIDTH = 760;
@@ -40,10 +39,6 @@ export interface PassCurve {
 }
 
 /** Any text, as the content of an element or an attribute. */
-export function escaped(text: string | number): string {
-  return escapeHtml(harmless(String(text)));
-}
-
 /** `content` is markup already. */
 function tag(name: string, attributes: Record<string, string | number>, content = ""): string {
   const pairs = Object.entries(attributes).map(

@@ -1,11 +1,14 @@
 import { basename } from "node:path";
-import type { EvalReport, ProblemResult } from "../../core/eval/report.js";
+import type { Problem } from "../../core/eval/problem.js";
+import type { DraftReport, EvalReport, ProblemResult } from "../../core/eval/report.js";
 import { kernelLines } from "../kernel.js";
-import { policyHash, readAsset } from "../page.js";
+import { typesetter } from "../latex/typesetter.js";
+import { escaped, type PageParts, readAsset, renderPage } from "../page.js";
+import { mapStrings, pathShortener } from "../paths.js";
 import { domainChart, failureChart, passChart, taskChart } from "./charts.js";
-import { escaped } from "./drawing.js";
+import { failureAnchor, failureEntries, informalMarkup } from "./failures.js";
 import { type EvalSection, provingContestants, sectionsOf } from "./tables.js";
-import { awaitingDrafts, describeDraft, headline } from "./text.js";
+import { awaitingDrafts, headline } from "./text.js";
 
 const CHARTS: Partial<Record<EvalSection["id"], (report: EvalReport) => string>> = {
   proofs: passChart,
@@ -21,12 +24,12 @@ function htmlTable([headings = [], ...rows]: readonly string[][]): string {
   return `<div class="wide"><table>${line(headings, "th")}${rows.map((row) => line(row, "td")).join("\n")}</table></div>`;
 }
 
-function resultCell(result: ProblemResult | undefined): string {
+function resultCell(result: ProblemResult | undefined, row: number): string {
   if (!result?.status) return "";
-  const { status, successes, attempts, proof, reason } = result;
+  const { status, successes, attempts, proof } = result;
   const words = status === "notRun" ? "not run" : `${status} ${successes}/${attempts}`;
-  const summary = `<summary class="${status}">${words}</summary>`;
-  return `<details>${summary}<pre>${escaped(proof ?? reason ?? "")}</pre></details>`;
+  if (proof) return `<details><summary class="${status}">${words}</summary><pre>${escaped(proof)}</pre></details>`;
+  return result.reason === null ? words : `<a class="${status}" href="#${failureAnchor(row)}">${words}</a>`;
 }
 
 function problemTable(report: EvalReport): string {
@@ -36,7 +39,7 @@ function problemTable(report: EvalReport): string {
   const headings = ["problem", ...contestants.map(({ name }) => escaped(name))];
   const rows = first.results.map(({ name }, row) => [
     escaped(name),
-    ...contestants.map(({ results }) => resultCell(results[row])),
+    ...contestants.map(({ results }) => resultCell(results[row], row)),
   ]);
   return `<h2>Every problem</h2>${htmlTable([headings, ...rows])}`;
 }
@@ -47,23 +50,30 @@ function htmlSection(report: EvalReport, { id, title, rows, note }: EvalSection)
   return [`<h2>${title}</h2>`, chart, table, note ? `<p>${note}</p>` : ""].join("\n");
 }
 
-/** One file, with no script and no need of the network. */
-export function renderHtml(report: EvalReport): string {
-  const style = readAsset(new URL("./page.css", import.meta.url));
-  const policy = `default-src 'none'; style-src ${policyHash(style)}`;
-  const title = `Evaluation of ${escaped(basename(report.file))}`;
-  const sections = sectionsOf(report).map((section) => htmlSection(report, section));
-  const drafts = awaitingDrafts(report).map(
-    (draft) => `<h2>${escaped(draft.name)}</h2><pre>${escaped(describeDraft(draft))}</pre>`,
-  );
-  return [
-    '<!doctype html>\n<html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width">',
-    `<meta http-equiv="Content-Security-Policy" content="${policy}"><title>${title}</title><style>${style}</style></head>`,
-    `<body><h1>${title}</h1><p>${escaped(headline(report))}</p>`,
-    ...kernelLines(report).map((line) => `<p>${escaped(line)}</p>`),
-    ...sections,
-    ...drafts,
+function draftEntry({ name, informal, header, statement, reviews }: DraftReport): string {
+  const checks = reviews.map(({ check, model, reason }) => `<p>${escaped(`${check} by ${model}: ${reason}`)}</p>`);
+  const code = `<pre>${escaped(`${header}\n\n${statement}`.trim())}</pre>`;
+  return `<article><h3>${escaped(name)}</h3>${informalMarkup(informal)}${code}${checks.join("")}</article>`;
+}
+
+function headed(title: string, entries: readonly string[]): string[] {
+  return entries.length > 0 ? [`<h2>${title}</h2>`, ...entries] : [];
+}
+
+/** One file that needs no network. It has a script only if a problem's prose has formulas to typeset. */
+export function renderHtml(whole: EvalReport, problems: readonly Problem[]): string {
+  const report = mapStrings(whole, pathShortener([whole.file]));
+  const title = `Evaluation of ${basename(report.file)}`;
+  const body = [
+    `<h1>${escaped(title)}</h1>`,
+    ...[headline(report), ...kernelLines(report)].map((line) => `<p>${escaped(line)}</p>`),
+    ...sectionsOf(report).map((section) => htmlSection(report, section)),
+    ...headed("Drafts that await approval", awaitingDrafts(report).map(draftEntry)),
     problemTable(report),
-    "</body></html>",
+    ...headed("What went wrong", failureEntries(report, problems)),
   ].join("\n");
+  const styles = ["../document.css", "./page.css"].map((path) => readAsset(new URL(path, import.meta.url)));
+  const features: PageParts[] = [{ styles }];
+  if (body.includes("<latex-text>")) features.push(typesetter({ macros: [], references: [] }));
+  return renderPage(title, body, features);
 }

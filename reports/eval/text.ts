@@ -10,7 +10,7 @@ export function headline({ file, problems, run, state, reason }: EvalReport): st
 }
 
 /** All that a person needs in order to approve a draft. */
-export function describeDraft({ informal, header, statement, reviews }: DraftReport): string {
+function describeDraft({ informal, header, statement, reviews }: DraftReport): string {
   const checks = reviews.map(({ check, model, reason }) => `${check} by ${model}: ${reason}`);
   return [informal, `${header}\n\n${statement}`, checks.join("\n")].join("\n\n");
 }

@@ -1,39 +1,52 @@
-/**
- * The interactive page of a graph: one file that needs no network. Its policy runs no script but its own, which only
- * ever sets source text as text. That script is the modules of `browser/` joined into one, without their `import`s and
- * `export`s, so no two of those modules may declare the same top-level name.
- */
-import escapeHtml from "escape-html";
-import { explicitEdges, shapingEdges, type TheoremGraph } from "../../core/graph/graph.js";
-import { policyHash, readAsset } from "../page.js";
+/** The interactive page of a graph: one file that needs no network. Its script only ever sets source text as text. */
+import type { TheoremGraph } from "../../core/graph/graph.js";
+import type { Reference } from "../latex/data.js";
+import { typesetter } from "../latex/typesetter.js";
+import { joinModules, type PageParts, readAsset, renderPage } from "../page.js";
+import { mapStrings, pathShortener } from "../paths.js";
 import type { RenderOptions } from "./formats.js";
+import { type NodeData, pageData } from "./page-data.js";
 
-/** Each comes after those that it imports. */
-const MODULES = ["dom", "model", "columns", "layout", "paths", "camera", "shapes", "scene", "panel", "main"];
+const FOLDER = new URL("./browser/", import.meta.url);
+const MODULES = [
+  "dom",
+  "model",
+  "search",
+  "address",
+  "views",
+  "columns",
+  "layout",
+  "paths",
+  "camera",
+  "shapes",
+  "scene",
+  "rows",
+  "node-panel",
+  "panel",
+  "main",
+];
 const STYLE_SHEETS = ["canvas.css", "panel.css", "page.css"];
-const MODULE_SYNTAX = /^import [^;]*;\n|^export /gm;
-/** `page.html` has `<!--name-->` where an element goes, and `%name%` where text does. */
-const PLACEHOLDER = /<!--(\w+)-->|%(\w+)%/g;
+/** The alias that holds a statement's printed number, such as `Lemma 2.3`. */
+const PRINTED_NAME = /^\p{Lu}.* ([\dA-Z][\w.]*)$/u;
 
-function asset(name: string): string {
-  return readAsset(new URL(`./browser/${name}`, import.meta.url));
+function referencesTo({ id, aliases }: NodeData): Reference[] {
+  const [name, number] = aliases.map((alias) => PRINTED_NAME.exec(alias)).findLast(Boolean) ?? [];
+  const href = `#${new URLSearchParams({ node: id })}`.replaceAll("%3A", ":");
+  return [id, ...aliases].filter((label) => label !== name).map((label) => ({ label, name, number, href }));
 }
 
-export function renderHtml(graph: TheoremGraph, { title, summary = [], targets = [] }: RenderOptions): string {
-  const script = MODULES.map((name) => asset(`${name}.js`).replace(MODULE_SYNTAX, "")).join("\n");
-  const style = STYLE_SHEETS.map(asset).join("\n");
-  const weak = shapingEdges(graph.nodes) !== explicitEdges;
-  // Without a `<`, nothing in the data can close its element.
-  const data = JSON.stringify({ ...graph, title, summary, targets, weak }).replaceAll("<", "\\u003c");
-  const parts: Record<string, string> = {
-    policy: `default-src 'none'; img-src data:; style-src ${policyHash(style)}; script-src ${policyHash(script)}`,
-    title: escapeHtml(title),
-    style: `<style>${style}</style>`,
-    data: `<script type="application/json" id="data">${data}</script>`,
-    script: `<script type="module">${script}</script>`,
-  };
-  return asset("page.html").replace(
-    PLACEHOLDER,
-    (placeholder, element: string | undefined, text: string) => parts[element ?? text] ?? placeholder,
-  );
+export function renderHtml(graph: TheoremGraph, options: RenderOptions): string {
+  const data = pageData(graph, options);
+  const features: PageParts[] = [
+    {
+      styles: STYLE_SHEETS.map((name) => readAsset(new URL(name, FOLDER))),
+      data: { data },
+      modules: [joinModules(FOLDER, MODULES)],
+    },
+  ];
+  if (graph.macros) {
+    const macros = mapStrings(graph.macros, pathShortener(graph.nodes.map(({ file }) => file)));
+    features.unshift(typesetter({ macros, references: data.nodes.flatMap(referencesTo) }));
+  }
+  return renderPage(data.title, readAsset(new URL("body.html", FOLDER)), features);
 }

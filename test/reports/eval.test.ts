@@ -63,7 +63,7 @@ it("scores each domain by itself", () => {
 
 it("keeps the text of sets and models as text", () => {
   for (const format of ["html", "markdown"])
-    expect(EVAL_RENDERERS[format](report)).not.toMatch(/(?<!\\)<script|\p{Cc}\[2J/u);
+    expect(EVAL_RENDERERS[format](report, [])).not.toMatch(/(?<!\\)<script|\p{Cc}\[2J/u);
   const rows = parse(EVAL_RENDERERS.csv(report));
   expect(rows).toHaveLength(1 + 2 * 80);
   expect(rows.flat().filter((cell) => cell.startsWith("="))).toEqual([]);

@@ -18,9 +18,9 @@ const SCALE = {
   /** From this on, a node that is on the canvas is easy to find, so selecting it moves nothing. */
   noticeable: 0.55,
   /** An area is shown whole if it fits at this scale. */
-  comfortable: 0.62,
+  comfortable: 0.75,
   /** The scale at which a part of a larger area is shown. */
-  closeUp: 0.8,
+  closeUp: 0.85,
   /** A small area is not enlarged beyond this to fill the canvas. */
   mostFitted: 1.15,
   most: 3,

@@ -1,11 +1,11 @@
 import { elementById } from "./dom.js";
 
-// The graph that the page holds as data, with its edges resolved in both directions, and the search in it.
+// The graph that the page holds as data, with its edges resolved in both directions.
 
-/** @typedef {import("../../../core/graph/graph.js").GraphNode} GraphNode */
-/** @typedef {GraphNode & { needs: PageNode[], users: PageNode[], weakNeeds: PageNode[], weakUsers: PageNode[] }} PageNode */
+/** @typedef {import("../page-data.js").NodeData} NodeData */
+/** @typedef {NodeData & { needs: PageNode[], users: PageNode[], weakNeeds: PageNode[], weakUsers: PageNode[] }} PageNode */
 
-/** @type {{ nodes: GraphNode[], warnings: string[], title: string, summary: string[], targets: string[], weak: boolean }} */
+/** @type {import("../page-data.js").PageData} */
 export const page = JSON.parse(elementById("data").textContent ?? "");
 
 /** @type {PageNode[]} */
@@ -61,7 +61,23 @@ export const reach = (start, direction) => {
   return found;
 };
 
-const groupNames = [...new Set(allNodes.map((node) => node.group))];
+/**
+ * What rests on a refuted theorem, and is not refuted itself.
+ * @type {Set<PageNode>}
+ */
+export const undermined = new Set(allNodes.filter(({ status }) => status === "refuted").flatMap(({ users }) => users));
+for (const node of undermined) {
+  for (const user of node.users) undermined.add(user);
+}
+for (const node of undermined) {
+  if (node.status === "refuted") undermined.delete(node);
+}
+
+/** @type {(node: PageNode) => string} */
+export const labelOf = (node) => node.title || node.id;
+
+export const groups = groupBy(allNodes, (node) => node.group);
+const groupNames = [...groups.keys()];
 const sharedFolder = /^.*\//.exec(groupNames.at(-1) ?? "")?.[0] ?? "";
 const allInFolder = groupNames.every((name) => `${name}/`.startsWith(sharedFolder));
 
@@ -72,41 +88,4 @@ const allInFolder = groupNames.every((name) => `${name}/`.startsWith(sharedFolde
 export const groupLabel = (group) => {
   if (!allInFolder || groupNames.length <= 1) return group;
   return group.slice(sharedFolder.length) || group;
-};
-
-/** @typedef {{ node: PageNode, names: string[], allNames: string, text: string }} Searchable Its strings are in lower case. */
-
-/** @type {Searchable[]} */
-const searchables = allNodes.map((node) => {
-  const written = [node.id, node.name, node.title ?? "", ...node.aliases, ...(node.blueprint?.lean ?? [])];
-  const names = written.map((name) => name.toLowerCase());
-  const text = `${node.group}\n${node.statement}\n${node.reason ?? ""}`.toLowerCase();
-  return { node, names, allNames: names.join("\n"), text };
-});
-
-/**
- * How well a node that holds all the words matches them. Lower is better.
- * @type {(searchable: Searchable, words: string[]) => number}
- */
-const rankOf = ({ names, allNames }, words) => {
-  const phrase = words.join(" ");
-  if (phrase === "" || names.includes(phrase)) return 0;
-  if (names.some((name) => name.startsWith(phrase))) return 1;
-  return words.every((word) => allNames.includes(word)) ? 2 : 3;
-};
-
-/**
- * The nodes that hold every word, best first. `is:open` asks for a status or kind.
- * @type {(query: string) => PageNode[]}
- */
-export const search = (query) => {
-  const terms = query.toLowerCase().split(/\s+/).filter(Boolean);
-  const words = terms.filter((term) => !term.startsWith("is:"));
-  const tones = terms.filter((term) => term.startsWith("is:")).map((term) => term.slice("is:".length));
-  return searchables
-    .filter(({ node }) => tones.every((tone) => tone === node.status || tone === node.kind))
-    .filter(({ allNames, text }) => words.every((word) => allNames.includes(word) || text.includes(word)))
-    .map((searchable) => ({ node: searchable.node, rank: rankOf(searchable, words) }))
-    .sort((a, b) => a.rank - b.rank)
-    .map(({ node }) => node);
 };

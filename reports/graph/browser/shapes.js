@@ -2,7 +2,7 @@ import { aspectRatio } from "./camera.js";
 import { newBox } from "./columns.js";
 import { counted, dollars, shortened, svg, widthOf } from "./dom.js";
 import { arrange } from "./layout.js";
-import { byTone, costOf, groupLabel, SIGNS, targets, toneOf } from "./model.js";
+import { byTone, costOf, groupLabel, page, SIGNS, targets, toneOf, undermined } from "./model.js";
 import { stepPath } from "./paths.js";
 
 /**
@@ -14,6 +14,8 @@ import { stepPath } from "./paths.js";
  */
 
 const NODE = { font: "13px", height: 26, widest: 230, padding: 11, baseline: 17.5, longestTooltip: 300 };
+/** A title is broken into lines, where an id is shortened. */
+const TITLE = { widest: 200, lineHeight: 15, mostLines: 3 };
 const MEMBER_LAYOUT = { gaps: { x: 54, y: 9 }, mostStraight: 14 };
 const GROUP_FONT_SIZE = 15;
 const GROUP_FONT = `600 ${GROUP_FONT_SIZE}px`;
@@ -48,15 +50,19 @@ const shortName = (id) => {
 /** @type {(node: PageNode, actions: SceneActions) => { box: Box, element: SVGElement }} */
 const drawNode = (node, actions) => {
   const sign = node.status ? `${SIGNS[node.status]} ` : "";
-  const label = sign + shortName(node.id);
-  const box = newBox(Math.ceil(widthOf(label, NODE.font)) + 2 * NODE.padding, NODE.height);
+  const lines = node.title
+    ? wrapped(sign + node.title, NODE.font, TITLE.widest, TITLE.mostLines)
+    : [sign + shortName(node.id)];
+  const width = Math.ceil(Math.max(...lines.map((line) => widthOf(line, NODE.font))));
+  const box = newBox(width + 2 * NODE.padding, NODE.height + TITLE.lineHeight * (lines.length - 1));
+  const classes = ["node", toneOf(node), targets.has(node) && "target", undermined.has(node) && "undermined"];
+  // A tooltip cannot be typeset, so it leaves LaTeX to the panel.
+  const excerpt = !page.latex && node.statement.slice(0, NODE.longestTooltip);
   const cornerRadius = node.kind === "definition" ? 2 : NODE.height / 2;
-  const element = svg("g", { class: `node ${toneOf(node)}${targets.has(node) ? " target" : ""}`, "data-id": node.id }, [
-    svg("title", {}, [
-      [node.id, node.title, node.reason, node.statement.slice(0, NODE.longestTooltip)].filter(Boolean).join("\n"),
-    ]),
+  const element = svg("g", { class: classes.filter(Boolean).join(" "), "data-id": node.id }, [
+    svg("title", {}, [[node.id, node.title, node.reason, excerpt].filter(Boolean).join("\n")]),
     svg("rect", { width: box.width, height: box.height, rx: cornerRadius }),
-    svg("text", { x: box.width / 2, y: NODE.baseline }, [label]),
+    ...lines.map((line, at) => svg("text", { x: box.width / 2, y: NODE.baseline + TITLE.lineHeight * at }, [line])),
   ]);
   element.addEventListener("click", () => actions.select(node));
   return { box, element };
@@ -90,17 +96,17 @@ export const drawMembers = (members, actions, inset) => {
 
 /**
  * Breaks a name into at most `most` lines. What does not fit is cut out of the last.
- * @type {(text: string, width: number, most: number) => string[]}
+ * @type {(text: string, font: string, width: number, most: number) => string[]}
  */
-const wrapped = (text, width, most) => {
+const wrapped = (text, font, width, most) => {
   const lines = [""];
   for (const word of text.split(/(?<=[ /._])/)) {
     const longer = lines[lines.length - 1] + word;
-    if (longer === word || lines.length === most || widthOf(longer.trim(), GROUP_FONT) <= width)
+    if (longer === word || lines.length === most || widthOf(longer.trim(), font) <= width)
       lines[lines.length - 1] = longer;
     else lines.push(word);
   }
-  return lines.map((line) => shortened(line.trim(), GROUP_FONT, width));
+  return lines.map((line) => shortened(line.trim(), font, width));
 };
 
 /** @type {(members: PageNode[]) => string} */
@@ -127,7 +133,7 @@ const drawShares = (members, width, y) => {
 /** @type {(name: string, members: PageNode[]) => Drawing} */
 export const drawFolded = (name, members) => {
   const innerWidth = CARD.width - 2 * CARD.padding;
-  const lines = wrapped(groupLabel(name), innerWidth, CARD.mostLines);
+  const lines = wrapped(groupLabel(name), GROUP_FONT, innerWidth, CARD.mostLines);
   const height = CARD.height + CARD.lineHeight * (lines.length - 1);
   const counts = byTone(members).map(([tone, alike]) => `${tone}: ${alike.length}`);
   const hasTarget = members.some((node) => targets.has(node));
