@@ -1,6 +1,7 @@
 import { join, relative } from "node:path";
 import { InputError } from "../../core/errors.js";
 import type { Placement, Scaffold, ScaffoldRequest } from "../../workspace/assistant.js";
+import { counterparts } from "./counterparts.js";
 import { declaredLibraries, findLakefile, LAKEFILE_TOML, newLakefile } from "./lakefile.js";
 import { prepareForNewProject, toolchainForNewProject } from "./new-toolchain.js";
 import { packagesOf } from "./packages.js";
@@ -43,6 +44,7 @@ export const scaffold: Scaffold = {
   reservedNames: ["Lean", "Init", "Std", "Lake", "Main", "Mathlib", "Batteries", "Type", "Prop", "Sort"],
   assumeRefusal: null,
   followsBlueprints: true,
+  counterparts,
   surveyProject,
   prepareForNewProject,
   planProject,

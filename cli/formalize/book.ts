@@ -20,6 +20,7 @@ import { dependencyOrder } from "../../core/graph/order.js";
 import { applyScope } from "../../core/graph/scope.js";
 import { hashOf } from "../../workspace/hash.js";
 import { loadGraph, type ScopeOptions } from "../graph/load.js";
+import { withCounterparts } from "./counterparts.js";
 import type { Destination } from "./destination.js";
 import { foreignNodes, type OutsideNames } from "./foreign.js";
 
@@ -94,6 +95,7 @@ function itemOf(node: GraphNode, foreign: boolean, rules: ItemRules): Item {
     assumable: kind !== "definition" && (foreign || !proof.trim()) && rules.mayAssume(id),
     target: rules.isTarget(node),
     fingerprint,
+    ...(node.theorems && { theorems: node.theorems }),
   };
   if (node.conventions?.length) {
     item.conventions = node.conventions.map((one) => ({
@@ -139,15 +141,16 @@ export async function loadBook(
   sources: readonly string[],
   scope: ScopeOptions,
   assume: readonly string[],
-  { root, home, assistant }: Destination,
+  destination: Destination,
 ): Promise<LoadedBook> {
+  const { root, home, assistant } = destination;
   const { graph: scoped, whole, files: read, targets, format } = await loadGraph(sources, { ...scope, weak: true });
   if (targets.length === 0) {
     throw new InputError("the sources hold only remarks and examples. Name those that you want with --target.");
   }
   const allowed = allowedPart(whole, scope);
   const graph = plannedPart(allowed, scoped, targets);
-  const { foreign, outside, warnings } = await foreignNodes(graph, sources, scope);
+  const { foreign, outside, coreNames, warnings } = await foreignNodes(graph, sources, scope);
   if (graph.nodes.length + foreign.length > MOST_ITEMS) {
     throw new InputError(
       `the targets need more than the ${MOST_ITEMS} items that one run may have. Choose some with --target.`,
@@ -172,7 +175,8 @@ export async function loadBook(
   requireEachGlobMatches(assume, items);
 
   const pieces = planPieces(items, new Map(graph.nodes.map(({ id, group }) => [id, group])), home);
-  const book = { format, named, items, pieces, spare: spareItems(allowed, items, rules), macros: whole.macros };
+  const planned = { format, named, items, pieces, spare: spareItems(allowed, items, rules), macros: whole.macros };
+  const book = await withCounterparts(planned, coreNames, destination);
   const text = read.map((file) => ({ path: shortPath(file.path, rules), text: file.text }));
   return { book, text, warnings: [...graph.warnings, ...warnings], outside };
 }

@@ -1,6 +1,12 @@
 // `formalize --dry-run` shows the plan and what it may cost. It needs no fleet and no assistant, and creates nothing.
 import { type Book, itemsOf } from "../../core/formalize/book.js";
-import { type CostRange, type FormalizeForecast, forecast, needsProof } from "../../core/formalize/forecast.js";
+import {
+  type CostRange,
+  type FormalizeForecast,
+  forecast,
+  itemsToSketch,
+  needsProof,
+} from "../../core/formalize/forecast.js";
 import { prerequisites } from "../../core/formalize/pieces.js";
 import { Reviewer } from "../../core/formalize/schema.js";
 import { groupBy } from "../../core/group-by.js";
@@ -27,6 +33,10 @@ interface Plan {
   shards: { module: string; theorems: string[] }[];
   holes: number;
   targets: number;
+  /** Ids of the items that a shipped table has. */
+  adopted: string[];
+  /** How many pieces have anything else. */
+  sketches: number;
   slots: number;
 }
 
@@ -64,18 +74,23 @@ function planOf(book: Book, { stopAfter }: FormalizeChoices, options: Options): 
     shards: planShards(nodes, holes, slots).map(({ group, members }) => ({ module: group, theorems: members })),
     holes: holes.size,
     targets: book.items.filter(({ target }) => target).length,
+    adopted: book.items.filter(({ counterpart }) => counterpart).map(({ id }) => id),
+    sketches: book.pieces.filter((piece) => itemsToSketch(book, piece).length > 0).length,
     slots,
   };
 }
 
 function stagesOf(plan: Plan, costs: FormalizeForecast, { stopAfter, yes }: FormalizeChoices): Stage[] {
-  const { pieces, shards, holes, targets, slots } = plan;
+  const { pieces, shards, holes, targets, adopted, sketches, slots } = plan;
   const rounds = Math.max(...pieces.map(({ round }) => round));
-  const sketching = `${counted(pieces.length, "piece")}, in ${counted(rounds, "round")}`;
+  const sketching = `${counted(sketches, "piece")}, in ${counted(rounds, "round")}`;
   const stages: Stage[] = [
     { stage: "sketch", work: sketching, ...inUsd(costs.sketch) },
-    { stage: "review", work: counted(Reviewer.options.length * pieces.length, "verdict"), ...inUsd(costs.review) },
+    { stage: "review", work: counted(Reviewer.options.length * sketches, "verdict"), ...inUsd(costs.review) },
   ];
+  if (adopted.length > 0) {
+    stages.unshift({ stage: "adopt", work: `${counted(adopted.length, "item")}, from a table`, lowUsd: 0, highUsd: 0 });
+  }
   if (stopAfter) return stages;
   if (!yes) stages.push({ stage: "approve", work: `${counted(targets, "target")}, by you`, lowUsd: 0, highUsd: 0 });
   const proving = `up to ${counted(holes, "theorem")}, in ${counted(shards.length, "shard")} for ${counted(slots, "slot")}`;
@@ -112,7 +127,7 @@ export function dryRun(
   ];
   const paragraphs = [
     table([["MODULE", "ITEMS", "PIECES", "FIRST ROUND", "SHARDS"], ...modules]),
-    outsideLines(outside).join("\n"),
+    outsideLines(outside, book).join("\n"),
     table([["STAGE", "WORK", "LOW", "HIGH"], ...stageRows]),
     summary.join("\n"),
   ];
@@ -126,6 +141,7 @@ export function dryRun(
     pieces: plan.pieces,
     shards: plan.shards,
     outside,
+    adopted: plan.adopted,
     estimate: { ...total, assumptions },
   };
   show(options, document, () => paragraphs.filter(Boolean).join("\n\n"));

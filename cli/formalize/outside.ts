@@ -1,3 +1,4 @@
+import type { Book } from "../../core/formalize/book.js";
 import { counted, figure } from "../../reports/text.js";
 import type { OutsideNames } from "./foreign.js";
 
@@ -11,7 +12,7 @@ function fileLine({ file, names }: OutsideNames): string {
 }
 
 /** Says what the source cites from elsewhere, and where that can be had. */
-export function outsideLines(outside: readonly OutsideNames[]): string[] {
+export function outsideLines(outside: readonly OutsideNames[], book: Book): string[] {
   if (outside.length === 0) return [];
   const total = outside.reduce((sum, { names }) => sum + names.length, 0);
   const lines = [
@@ -20,6 +21,12 @@ export function outsideLines(outside: readonly OutsideNames[]): string[] {
   ];
   if (outside.length > MOST_FILES) {
     lines.push(`  and in ${counted(outside.length - MOST_FILES, "other file")}; --dry-run --json lists all`);
+  }
+  const adopted = book.items.filter(({ counterpart }) => counterpart).length;
+  if (adopted > 0) {
+    lines.push(
+      `The shipped table, which is model-labelled, has ${figure(adopted)} of them. No model is paid for those.`,
+    );
   }
   if (outside.some(({ file }) => file)) {
     lines.push("Give such a file as a source too, and what its proofs need is planned as well.");

@@ -20,7 +20,7 @@ import { outsideLines } from "./outside.js";
 function announce({ book, outside }: LoadedBook): void {
   const modules = new Set(book.pieces.map(({ module }) => module)).size;
   const headline = `${counted(book.items.length, "item")} of ${book.format}, for ${counted(modules, "module")}.`;
-  say([headline, ...outsideLines(outside)].join("\n"));
+  say([headline, ...outsideLines(outside, book)].join("\n"));
 }
 
 /** The same files give the same list, and so resume the same run, however they are named and ordered. */

@@ -1,24 +1,44 @@
+// Finds what a graph's external names stand for. A name means, in this order: its last binding in the files that are
+// known to be loaded before the source, a binding in another file of the same folders, and the core's. Where the order
+// of loading is known, the folder's other files come after the core, since they are not loaded.
 import { dirname } from "node:path";
 import { InputError } from "../../core/errors.js";
 import type { GraphNode, TheoremGraph } from "../../core/graph/graph.js";
+import { groupBy } from "../../core/group-by.js";
 import type { SourceFormat } from "../../sources/formats.js";
+import type { Preloaded } from "../../sources/hol-light/preloaded.js";
 import { type Includes, stemOf } from "../../sources/source.js";
-import { formatOf, readSourceFile, sourcesIn } from "./files.js";
+import { formatOf, includesOnDisk, readSourceFile, sourcesIn } from "./files.js";
+
+type NodesByName = Map<string, GraphNode>;
 
 export interface Neighbour {
   file: string;
-  /** The external names that it defines, each with its node as read from that file alone. */
-  defines: Map<string, GraphNode>;
+  /** The external names that it defines, each with its node. No name is in two neighbours. */
+  defines: NodesByName;
 }
 
 export interface Neighbours {
   /** Those that define most come first. */
   neighbours: Neighbour[];
+  /** All that HOL Light's core defines. It is empty for another format, or if the core is not found. */
+  core: NodesByName;
+  /** All that is known to be loaded between the core and the source. */
+  earlier: GraphNode[];
+  /** Every file that is loaded before the source was found, so none can have given a name another meaning unseen. */
+  isComplete: boolean;
   /** Why some files could not be searched. */
   warnings: string[];
 }
 
 const NO_INCLUDES: Includes = { read: () => undefined, searchPath: [] };
+
+/** A node's id counts for more than another's alias, which may be only a constant's name. */
+export function nodesByName(nodes: readonly GraphNode[]): NodesByName {
+  const aliases = nodes.flatMap((node) => node.aliases.map((name) => [name, node] as const));
+  const theorems = nodes.flatMap((node) => (node.theorems ?? []).map(({ name }) => [name, node] as const));
+  return new Map([...aliases, ...nodes.map((node) => [node.id, node] as const), ...theorems]);
+}
 
 /** The other files of the format in the same folders. Where a name tells which file defines it, only those files. */
 function candidatesBeside(own: ReadonlySet<string>, format: SourceFormat, wanted: ReadonlySet<string>): string[] {
@@ -29,25 +49,67 @@ function candidatesBeside(own: ReadonlySet<string>, format: SourceFormat, wanted
   return others.filter((file) => homes.has(stemOf(file).toUpperCase()));
 }
 
-/** The files beside a graph's own that define its external names. Given as sources too, they make those names nodes. */
+async function unlessUnreadable<T>(warnings: string[], read: () => T | Promise<T>): Promise<T | undefined> {
+  try {
+    return await read();
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    warnings.push(error.message);
+    return undefined;
+  }
+}
+
+/** Each file is read alone. Of two that define a name, the one that defines more of the wanted names is taken. */
+async function definedIn(
+  files: readonly string[],
+  format: SourceFormat,
+  wanted: ReadonlySet<string>,
+  warnings: string[],
+): Promise<NodesByName> {
+  const found: [string, GraphNode][][] = [];
+  for (const file of files) {
+    const graph = await unlessUnreadable(warnings, () => format.read([readSourceFile(file)], NO_INCLUDES));
+    found.push([...nodesByName(graph?.nodes ?? [])].filter(([name]) => wanted.has(name)));
+  }
+  const mostFirst = found.sort((a, b) => b.length - a.length);
+  return new Map(mostFirst.reverse().flat());
+}
+
+export function statesTheSame(one: GraphNode, other: GraphNode): boolean {
+  return one.statement.replace(/\s+/g, "") === other.statement.replace(/\s+/g, "");
+}
+
+/** The files around a graph's own that define its external names. Given as sources too, they make those names nodes. */
 export async function findNeighbours(graph: TheoremGraph): Promise<Neighbours> {
   const own = new Set(graph.nodes.map(({ file }) => file));
-  const format = formatOf([...own][0] ?? "");
+  const last = graph.nodes.at(-1)?.file ?? "";
+  const format = formatOf(last);
   const wanted = new Set(graph.nodes.flatMap(({ external }) => external));
-  const found: Neighbours = { neighbours: [], warnings: [] };
-  if (!format || wanted.size === 0) return found;
+  const warnings: string[] = [];
+  if (!format || wanted.size === 0) return { neighbours: [], core: new Map(), earlier: [], isComplete: true, warnings };
 
-  for (const file of candidatesBeside(own, format, wanted)) {
-    try {
-      const { nodes } = await format.read([readSourceFile(file)], NO_INCLUDES);
-      const named = nodes.flatMap((node) => [node.id, ...node.aliases].map((name) => [name, node] as const));
-      const defines = new Map(named.filter(([name]) => wanted.has(name)));
-      if (defines.size > 0) found.neighbours.push({ file, defines });
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      found.warnings.push(error.message);
-    }
-  }
-  found.neighbours.sort((a, b) => b.defines.size - a.defines.size);
-  return found;
+  const preload = (): Preloaded => format.preloadedFor?.(last, includesOnDisk()) ?? { core: [] };
+  const preloaded = await unlessUnreadable(warnings, preload);
+  const core = nodesByName(preloaded?.core ?? []);
+  const earlier = nodesByName(preloaded?.earlier?.nodes ?? []);
+  const searched = new Set([...core.values(), ...earlier.values()].map(({ file }) => file));
+  const others = candidatesBeside(own, format, wanted).filter((file) => !searched.has(file));
+  const beside = await definedIn(others, format, wanted, warnings);
+
+  const meaningOf = (name: string): GraphNode | undefined => {
+    const basic = core.get(name);
+    const rival = beside.get(name);
+    const isCore = basic && (!rival || preloaded?.earlier || statesTheSame(basic, rival));
+    return earlier.get(name) ?? (isCore ? basic : rival);
+  };
+  const defined = [...wanted].flatMap((name) => {
+    const node = meaningOf(name);
+    return node ? [[name, node] as const] : [];
+  });
+  const neighbours = [...groupBy(defined, ([, node]) => node.file)]
+    .map(([file, names]) => ({ file, defines: new Map(names.sort(([, a], [, b]) => a.line - b.line)) }))
+    .sort((a, b) => b.defines.size - a.defines.size);
+  // HOL Light's reader warns of nothing but files that it cannot find.
+  const isComplete = preloaded !== undefined && preloaded.earlier?.isComplete !== false && graph.warnings.length === 0;
+  return { neighbours, core, earlier: [...earlier.values()], isComplete, warnings };
 }

@@ -1,6 +1,7 @@
 import { z } from "zod";
-import { Blueprint, Macro, NodeKind } from "../graph/graph.js";
+import { Blueprint, GivenTheorem, Macro, NodeKind } from "../graph/graph.js";
 import { BlobId, declarationId, ProjectPath } from "../project.js";
+import { Counterpart } from "./counterparts.js";
 
 /** Some text of the source, and its `file:line`. */
 export const Excerpt = z.object({ place: z.string(), text: z.string() });
@@ -36,6 +37,10 @@ export const Item = z.object({
   /** Changes when its statement does. A hash of its conventions, if it has any, follows after a `+`. */
   fingerprint: z.string(),
   blueprint: Blueprint.optional(),
+  /** The theorems that come with an inductive definition. */
+  theorems: z.array(GivenTheorem).optional(),
+  /** Its row in a shipped table, which is adopted without a model if the library has the row's names. */
+  counterpart: Counterpart.optional(),
 });
 export type Item = z.infer<typeof Item>;
 
@@ -55,6 +60,8 @@ export const Book = z.object({
   macros: z.array(Macro).optional(),
   /** A `SourceText`. */
   text: BlobId.optional(),
+  /** A shipped table's rows for the constants that the items mention. */
+  glossary: z.array(Counterpart.extend({ constant: z.string() })).optional(),
 });
 export type Book = z.infer<typeof Book>;
 
@@ -65,6 +72,14 @@ export function wasEditedSince(earlier: string, { fingerprint }: Item): boolean 
 
 export function needsOf({ cites, mentions }: Item): string[] {
   return [...cites, ...mentions];
+}
+
+/** A line for each theorem that comes with the item. The rules are the item's own statement, and are not repeated. */
+export function givenTheorems({ theorems = [] }: Item): string[] {
+  return theorems.map(({ name, role, statement }) => {
+    if (role === "rules") return `${name} (its rules)`;
+    return `${name} (its ${role} theorem${statement && `: ${statement}`})`;
+  });
 }
 
 /** What the comment at an item's declaration must hold. */

@@ -11,7 +11,7 @@ export const CatalogueEntry = z.object({
   parts: z.array(z.string()).optional(),
   /** Declarations of a dependency that stand for it, as the assistant printed them. */
   library: z.array(z.object({ name: z.string(), type: z.string() })),
-  /** Why the item is not applicable. */
+  /** Why the item is not applicable, or what to know of its counterpart in the library. */
   reason: z.string(),
   /** The item's fingerprint when this was decided, by which a later edit of the source is noticed. */
   fingerprint: z.string(),

@@ -25,12 +25,16 @@ export interface FormalizeForecast {
 type ForecastChoices = Pick<FormalizeSpec, "models" | "revisions" | "stopAfter">;
 
 /** Whether the item becomes a hole, unless the library turns out to have it. */
-export function needsProof({ kind, assumable }: Item): boolean {
-  return kind !== "definition" && !assumable;
+export function needsProof({ kind, assumable, counterpart }: Item): boolean {
+  return kind !== "definition" && !assumable && !counterpart;
 }
 
-function statementTokens(book: Book, piece: Piece): number {
-  const items = piece.items.flatMap((id) => itemsOf(book).get(id) ?? []);
+/** The items of a piece that a model has to state. Those of a shipped table are free. */
+export function itemsToSketch(book: Book, piece: Pick<Piece, "items">): Item[] {
+  return piece.items.flatMap((id) => itemsOf(book).get(id) ?? []).filter(({ counterpart }) => !counterpart);
+}
+
+function statementTokens(items: readonly Item[]): number {
   return Math.ceil(items.reduce((sum, { statement }) => sum + statement.length, 0) / CHARACTERS_PER_TOKEN);
 }
 
@@ -38,7 +42,9 @@ function statementTokens(book: Book, piece: Piece): number {
 function roleCost(book: Book, role: Role, turns: number, price: Settings["prices"][string]): number {
   let total = 0;
   for (const piece of book.pieces) {
-    const source = statementTokens(book, piece);
+    const items = itemsToSketch(book, piece);
+    if (items.length === 0) continue;
+    const source = statementTokens(items);
     // Each role reads the source's statements and a translation of the same length, which the sketcher writes.
     // A retelling is as long again.
     const read = 2 * source;
@@ -75,6 +81,9 @@ export function forecast(book: Book, choices: ForecastChoices, settings: Setting
     "Each version is retold in one turn, and a large source's design takes as many as a sketch.",
     "Mending, inspections and polish cost extra.",
   ];
+  if (book.items.some(({ counterpart }) => counterpart)) {
+    assumptions.push("Both take the names of the shipped table to be in scope, and so free.");
+  }
   if (!choices.stopAfter) assumptions.push(`Proofs: ${provingAll.assumptions}`);
   const sketching = stageCost(["sketcher"], sketcher);
   const reviewing = stageCost(Reviewer.options, reviewer);

@@ -54,8 +54,8 @@ export type FormalizeSpec = z.infer<typeof FormalizeSpec>;
 const ids = z.array(z.string());
 
 /**
- * One thing to get done, through as many jobs as it takes. `adopt` catalogues what a blueprint names and the project
- * has. `carry` brings the run's files over to a new origin. `proof` is the review of one patch.
+ * One thing to get done, through as many jobs as it takes. `adopt` catalogues what a blueprint or a shipped table
+ * names. `carry` brings the run's files over to a new origin. `proof` is the review of one patch.
  */
 export const WorkPlan = z.object({
   id: z.string(),

@@ -40,6 +40,15 @@ export type Macro = z.infer<typeof Macro>;
 export const Convention = z.object({ file: z.string(), line: z.number().int(), text: z.string() });
 export type Convention = z.infer<typeof Convention>;
 
+/** A theorem that comes with an inductive definition, and that proofs cite by its own name. */
+export const GivenTheorem = z.object({
+  name: z.string(),
+  role: z.enum(["rules", "induction", "cases", "recursion"]),
+  /** Empty where the definition's text does not tell. */
+  statement: z.string(),
+});
+export type GivenTheorem = z.infer<typeof GivenTheorem>;
+
 export const GraphNode = z.object({
   /** Unique in the graph, and the source's own wherever the source has one. */
   id: z.string(),
@@ -60,6 +69,8 @@ export const GraphNode = z.object({
   /** The conventions in force where it stands, in source order. */
   conventions: z.array(Convention).optional(),
   statement: z.string(),
+  /** Only an inductive definition has these. Their names are its id and its aliases. */
+  theorems: z.array(GivenTheorem).optional(),
   /** The source's proof, or the empty string. */
   proof: z.string(),
   /** Ids of this graph that the source cites outright. */

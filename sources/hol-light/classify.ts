@@ -21,9 +21,10 @@ import {
 /** A `definer` makes definitions, a `rule` makes theorems, and a `program` is any other OCaml value. */
 export type BindingKind = "theorem" | "definition" | "definer" | "rule" | "program";
 
-/** The names that the whole source shows to be programs or definers, wherever they are bound. */
+/** The names that the whole source shows to be programs, theorems or definers, wherever they are bound. */
 export interface ObservedNames {
   programs: ReadonlySet<string>;
+  theorems: ReadonlySet<string>;
   definers: ReadonlySet<string>;
 }
 
@@ -48,15 +49,17 @@ function definerCalledBy({ names, body }: Binding, infixes: ReadonlySet<string>)
 
 export function observeNames(bindings: readonly ScannedBinding[], infixes: ReadonlySet<string>): ObservedNames {
   const programs = new Set<string>();
+  const theorems = new Set<string>();
   const definers = new Set(DEFINERS);
   for (const binding of bindings) {
-    for (const { name, usedAsProgram } of binding.freeNames) {
+    for (const { name, usedAsProgram, usedAsTheorem } of binding.freeNames) {
       if (usedAsProgram) programs.add(name);
+      if (usedAsTheorem) theorems.add(name);
     }
     const definer = definerCalledBy(binding, infixes);
     if (definer) definers.add(definer);
   }
-  return { programs, definers };
+  return { programs, theorems, definers };
 }
 
 /** The expression that gives a binding its value. */
@@ -103,6 +106,11 @@ function provesLocally({ callee }: ResultExpression, freeNames: readonly FreeNam
   return isLocal && freeNames.some(({ name }) => PROVERS.has(name));
 }
 
+/** `let LIFTED = my_lift BASE`: a name in capitals for what some function makes of a theorem. */
+function derivesFromFact({ names }: ResultExpression, bound: string[], isFact: (name: string) => boolean): boolean {
+  return bound.every((name) => /^[A-Z][A-Z0-9_']*$/.test(name)) && names.slice(1).some(isFact);
+}
+
 function kindOfFunction(defines: boolean, proves: boolean): BindingKind {
   if (defines) return "definer";
   return proves ? "rule" : "program";
@@ -143,5 +151,7 @@ export function classify(
 
   const mapsFacts = names.length > 1 && result.names[0] === "map" && result.names.some(isFact);
   if (isFact(callee) || mapsFacts) return "theorem";
-  return appliesUnknownRule(result) || provesLocally(result, freeNames) ? "theorem" : "program";
+  if (appliesUnknownRule(result) || provesLocally(result, freeNames)) return "theorem";
+  const isCited = names.some((name) => observed.theorems.has(name));
+  return isCited || derivesFromFact(result, names, isFact) ? "theorem" : "program";
 }

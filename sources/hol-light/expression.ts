@@ -1,12 +1,14 @@
 import { endsOperand, readPattern, startsOperand } from "./phrases.js";
 import type { OcamlToken } from "./tokens.js";
-import { isCombinator, LAMBDAS } from "./vocabulary.js";
+import { isCombinator, LAMBDAS, takesTheorem, takesTheorems } from "./vocabulary.js";
 
 /** A name that an expression takes from outside itself. */
 export interface FreeName {
   name: string;
   /** It is given arguments or joined by a tactical here, so it is no theorem. */
   usedAsProgram: boolean;
+  /** It stands where only a theorem can, as in `MP_TAC name` or `REWRITE_TAC[name]`. */
+  usedAsTheorem: boolean;
 }
 
 /** The words after which a pattern runs up to `->`. */
@@ -27,6 +29,13 @@ function isUsedAsProgram(before: OcamlToken | undefined, after: OcamlToken | und
   return !isArgument && (startsOperand(after) || joins(before) || joins(after));
 }
 
+/** `opener` is the function before the innermost open bracket. */
+function isUsedAsTheorem(before: OcamlToken | undefined, after: OcamlToken | undefined, opener: string): boolean {
+  if (!before) return false;
+  const isElement = (before.text === "[" || before.text === ";") && (after?.text === "]" || after?.text === ";");
+  return isElement ? takesTheorems(opener) : takesTheorem(before.text);
+}
+
 /** The names that an expression takes from outside itself, once each: not those that its own `let`s and `fun`s bind. */
 export function freeNamesOf(body: OcamlToken[], parameters: readonly string[]): FreeName[] {
   const free = new Map<string, FreeName>();
@@ -34,6 +43,8 @@ export function freeNamesOf(body: OcamlToken[], parameters: readonly string[]): 
   const bound = new Map(parameters.map((name) => [name, 0]));
   /** For each open `let`, the names that it binds once its `in` comes. */
   const awaitingIn: string[][] = [];
+  /** By depth, the token before the bracket that opened it. */
+  const openers: string[] = [];
   let depth = 0;
   const bind = (names: string[]): void => {
     for (const name of names) {
@@ -43,10 +54,12 @@ export function freeNamesOf(body: OcamlToken[], parameters: readonly string[]): 
   for (let at = 0; at < body.length; at++) {
     const { kind, text, nesting } = body[at] as OcamlToken;
     depth += nesting;
+    if (nesting > 0) openers[depth] = body[at - 1]?.text ?? "";
     if (kind === "name") {
       if (bound.has(text)) continue;
-      const found = free.get(text) ?? { name: text, usedAsProgram: false };
+      const found = free.get(text) ?? { name: text, usedAsProgram: false, usedAsTheorem: false };
       found.usedAsProgram ||= isUsedAsProgram(body[at - 1], body[at + 1]);
+      found.usedAsTheorem ||= isUsedAsTheorem(body[at - 1], body[at + 1], openers[depth] ?? "");
       free.set(text, found);
     } else if (nesting < 0 && bound.size > 0) {
       for (const [name, lastsTo] of bound) {

@@ -7,6 +7,7 @@ import { type GraphNode, makeNode, type TheoremGraph } from "../../core/graph/gr
 import { finishGraph } from "../../core/graph/order.js";
 import { type Includes, placeAt, type SourceFile, shortNames } from "../source.js";
 import { type BindingKind, classify, type ObservedNames, observeNames } from "./classify.js";
+import { InductiveDefinitions } from "./inductive.js";
 import { type LoadedFiles, loadFiles, type PlacedBinding } from "./load.js";
 import { WILDCARD } from "./phrases.js";
 import { constantsOf, definitionStatement, expressionText, theoremStatement } from "./statements.js";
@@ -48,11 +49,13 @@ class TopLevel {
   private readonly observed: ObservedNames;
   private readonly fileNames: Map<string, string>;
   private readonly infixes: ReadonlySet<string>;
+  private readonly inductives: InductiveDefinitions;
 
   constructor({ bindings, paths, infixes }: LoadedFiles) {
     this.observed = observeNames(bindings, infixes);
     this.fileNames = shortNames([...paths]);
     this.infixes = infixes;
+    this.inductives = new InductiveDefinitions(infixes);
   }
 
   add(binding: PlacedBinding): void {
@@ -109,13 +112,15 @@ class TopLevel {
   /** The rules, induction and cases of one definition are one thing to translate, so all its names mean one node. */
   private addDefinition(binding: PlacedBinding, resolved: ResolvedNames): void {
     const names = binding.names.filter((name) => name !== WILDCARD);
-    const constants = constantsOf(binding, this.infixes);
+    const inductive = this.inductives.read(binding);
+    const constants = inductive?.constants ?? constantsOf(binding, this.infixes);
     const node = this.addNode(binding, resolved, {
       id: names[0] ?? "",
       kind: "definition",
       aliases: [...new Set([...names, ...constants])].slice(1),
       statement: definitionStatement(binding),
       proof: "",
+      ...(inductive && { sourceKind: inductive.sourceKind, theorems: inductive.theorems }),
     });
     for (const name of names) this.meanings.set(name, { kind: "definition", node, cites: [] });
     for (const constant of constants) this.constants.set(constant, node);
@@ -124,7 +129,7 @@ class TopLevel {
   private addNode(
     { file, section, start }: PlacedBinding,
     { uses, throughPrograms, external }: ResolvedNames,
-    facts: Pick<GraphNode, "id" | "kind" | "aliases" | "statement" | "proof">,
+    facts: Pick<GraphNode, "id" | "kind" | "aliases" | "statement" | "proof"> & Partial<GraphNode>,
   ): GraphNode {
     const group = [this.fileNames.get(file.path), section].filter(Boolean).join("/");
     const node = makeNode({ ...facts, group, file: file.path, line: placeAt(file, start).line, external });

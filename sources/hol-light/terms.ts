@@ -1,7 +1,7 @@
 /** A shallow reading of HOL terms: enough to tell which constants they define and mention. */
 
-const WORD = /[A-Za-z_][\w']*|[-+*/\\<=>@^|&!?~#%$]+|\S/g;
-const BINDERS = new Set(["!", "?", "?!", "\\", "@", "lambda"]);
+export const WORD = /[A-Za-z_][\w']*|[-+*/\\<=>@^|&!?~#%$]+|\S/g;
+export const BINDERS = new Set(["!", "?", "?!", "\\", "@", "lambda"]);
 
 function wordsOf(term: string): string[] {
   return term.replace(/\/\/.*/g, "").match(WORD) ?? [];

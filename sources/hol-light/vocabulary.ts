@@ -24,7 +24,22 @@ export const RULES = words(`ABS AC ADD_ASSUM ALPHA AP_TERM AP_THM ASSUME BETA CC
   MESON METIS MK_COMB MP NOT_ELIM NOT_INTRO PART_MATCH PINST PROVE_HYP REAL_ARITH REAL_FIELD REAL_RING NUM_RING INT_RING
   REFL SPEC SPECL SPEC_ALL SUBS SYM TAUT TRANS UNDISCH UNDISCH_ALL cases distinctness injectivity derive_strong_induction
   prove_cases_thm prove_constructors_distinct prove_constructors_injective prove_recursive_functions_exist
-  prove_general_recursive_function_exists prove_inductive_relations_exist new_axiom mk_thm`);
+  prove_general_recursive_function_exists prove_inductive_relations_exist new_axiom mk_thm
+  lift_theorem`);
+
+/** Functions whose first argument is a theorem. */
+const TAKE_THEOREM = words(`MP_TAC MATCH_MP_TAC ACCEPT_TAC MATCH_ACCEPT_TAC ASSUME_TAC STRIP_ASSUME_TAC SUBST1_TAC
+  SUBST_ALL_TAC CONTR_TAC DISJ_CASES_TAC CHOOSE_TAC GSYM SYM MP MATCH_MP SPEC_ALL GEN_ALL CONJ CONJUNCT1 CONJUNCT2
+  CONJUNCTS TRANS REWR_CONV`);
+
+export function takesTheorem(name: string): boolean {
+  return TAKE_THEOREM.has(name);
+}
+
+/** Whether the function's first argument is a list of theorems. */
+export function takesTheorems(name: string): boolean {
+  return /(?:^|_)(?:(?:REWRITE|SIMP|MESON|METIS|SET)_(?:TAC|RULE|CONV)|MESON|METIS)$/.test(name);
+}
 
 /** Functions that only hand on the theorems of their arguments. */
 export const CARRIERS = words("time fst snd hd last el map end_itlist itlist rev_itlist funpow repeat");

@@ -15,7 +15,7 @@ it("plans the whole Jordan curve theorem, says what it cites and from where, and
   const root = join(scratch(), "jordan");
   const source = join(await holLightPath(), "Jordan/jordan_curve_theorem.ml");
   const { json } = await user.run(["formalize", source, "--into", root, "--dry-run", "--json"]);
-  expect(json.stages.map(({ stage }) => stage)).toEqual(["sketch", "review", "approve", "prove"]);
+  expect(json.stages.map(({ stage }) => stage)).toEqual(["adopt", "sketch", "review", "approve", "prove"]);
   expect(new Set(json.pieces.map(({ module }) => module)).size).toBe(30);
   expect(json.pieces.flatMap(({ items }) => items)).toHaveLength(json.items);
   expect(json.shards.flatMap(({ theorems }) => theorems)).toContain("JORDAN_CURVE_THEOREM");

@@ -34,8 +34,13 @@ describe("Debian's HOL Light", () => {
     expect(plain(needed).nodes.length).toBe(1373);
   });
 
-  it("finds some 200 of its external names in its neighbours, and resolves them from make.ml", async () => {
-    const names = (await findNeighbours(jordan)).neighbours.flatMap(({ defines }) => [...defines.keys()]);
+  it("finds its external names in the core and in what make.ml loads, and resolves the latter from make.ml", async () => {
+    const { neighbours } = await findNeighbours(jordan);
+    const found = new Map(neighbours.flatMap(({ defines }) => [...defines]));
+    const bare = new Set(jordan.nodes.flatMap(({ external }) => external).filter((name) => !found.has(name)));
+    expect(bare.size).toBeLessThan(10);
+    expect(found.get("SUBSET_TRANS")?.file).toBe(join(folder, "sets.ml"));
+    const names = [...found].filter(([, { file }]) => file.includes("Jordan")).map(([name]) => name);
     expect(names.length).toBeGreaterThan(180);
     const whole = await read(join(folder, "Jordan/make.ml"));
     const external = whole.nodes

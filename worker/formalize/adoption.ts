@@ -1,16 +1,39 @@
-import { itemsOf } from "../../core/formalize/book.js";
+import { type Item, itemsOf } from "../../core/formalize/book.js";
 import { type CatalogueEntry, type Change, emptyChange } from "../../core/formalize/change.js";
+import { reasonFor } from "../../core/formalize/counterparts.js";
 import { nameOf } from "../../core/project.js";
+import { libraryAfter } from "./library.js";
 import type { TurnContext } from "./turn-context.js";
 
-/** A change that only catalogues the items whose `\lean` names the project has. */
-export function adoption({ brief, changeContext, baseline }: TurnContext): Change {
+function blueprintEntries({ baseline }: TurnContext, items: readonly Item[]): CatalogueEntry[] {
   const idsByName = new Map([...baseline.audit.records.keys()].map((id) => [nameOf(id), id]));
-  const entries = brief.work.about
-    .flatMap((id) => itemsOf(changeContext.book).get(id) ?? [])
-    .map(({ id, blueprint, fingerprint }): CatalogueEntry => {
-      const declarations = (blueprint?.lean ?? []).flatMap((name) => idsByName.get(name) ?? []);
-      return { item: id, disposition: "implemented", declarations, library: [], reason: "", fingerprint };
+  return items.flatMap(({ id, blueprint, fingerprint }): CatalogueEntry[] => {
+    if (!blueprint) return [];
+    const declarations = blueprint.lean.flatMap((name) => idsByName.get(name) ?? []);
+    return [{ item: id, disposition: "implemented", declarations, library: [], reason: "", fingerprint }];
+  });
+}
+
+/** A row is taken only if all its names are in scope. Any other item is left to a sketcher. */
+async function tableEntries(turnContext: TurnContext, items: readonly Item[]): Promise<CatalogueEntry[]> {
+  const wanted = [...new Set(items.flatMap(({ counterpart }) => counterpart?.names ?? []))];
+  const types = await libraryAfter(turnContext, turnContext.brief.imports).typesOf(wanted);
+  return items.flatMap(({ id, counterpart, fingerprint }): CatalogueEntry[] => {
+    if (!counterpart) return [];
+    const library = counterpart.names.flatMap((name) => {
+      const type = types.get(name);
+      return type === undefined ? [] : [{ name, type }];
     });
-  return { ...emptyChange("The project has what the blueprint names."), entries };
+    if (library.length < counterpart.names.length) return [];
+    const disposition = library.length > 0 ? "library" : "not-applicable";
+    return [{ item: id, disposition, declarations: [], library, reason: reasonFor(counterpart), fingerprint }];
+  });
+}
+
+/** A change that only catalogues items: those whose `\lean` names the project has, and those of a shipped table. */
+export async function adoption(turnContext: TurnContext): Promise<Change> {
+  const { brief, changeContext } = turnContext;
+  const items = brief.work.about.flatMap((id) => itemsOf(changeContext.book).get(id) ?? []);
+  const entries = [...blueprintEntries(turnContext, items), ...(await tableEntries(turnContext, items))];
+  return { ...emptyChange("The project or its library has these already."), entries };
 }

@@ -105,7 +105,7 @@ export function land(brief: TurnBrief, job: JobContext): Promise<Merged | Turn> 
   return withTurnContext(brief, job, async (turnContext) => {
     const { kind, id } = brief.work;
     job.machine.announce(`building and judging ${id}`);
-    const change = turnContext.change ?? (kind === "adopt" ? adoption(turnContext) : emptyChange(""));
+    const change = turnContext.change ?? (kind === "adopt" ? await adoption(turnContext) : emptyChange(""));
     const outcome = await mergeAndJudge(turnContext, change, kind === "carry" ? brief.stranded : null);
     if (outcome.kind === "merged") return outcome;
     if (kind !== "carry") return { kind: "returned", reason: outcome.reason.slice(0, LONGEST_REASON) };

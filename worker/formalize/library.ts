@@ -13,6 +13,11 @@ import type { TurnContext } from "./turn-context.js";
 /** What a role can ask about the declarations in scope. */
 export type LibraryLookup = Pick<Checker, "find" | "nearest" | "snippet">;
 
+export interface Library extends LibraryLookup {
+  /** The type of each of these names that is in scope and rests on no hole. One probe serves them all. */
+  typesOf(names: readonly string[]): Promise<Map<string, string>>;
+}
+
 const PROBE = "LemmafleetSearch";
 
 function isProjectModule({ baseline, changeContext }: TurnContext, name: string): boolean {
@@ -44,7 +49,7 @@ export function lookUpRules({ job }: TurnContext): CheckRules {
 }
 
 /** Looks at what is in scope after these imports. */
-export function libraryAfter(turnContext: TurnContext, imports: readonly string[]): LibraryLookup {
+export function libraryAfter(turnContext: TurnContext, imports: readonly string[]): Library {
   const { branch, syntax } = turnContext;
   const { project } = branch.workspace;
   const rules = lookUpRules(turnContext);
@@ -83,5 +88,16 @@ export function libraryAfter(turnContext: TurnContext, imports: readonly string[
     find: (query) => ask((checker) => checker.find(query)),
     nearest: (name, limit) => ask((checker) => checker.nearest(name, limit)),
     snippet: (text) => ask((checker) => checker.snippet(text)),
+    async typesOf(names): Promise<Map<string, string>> {
+      const types = new Map<string, string>();
+      if (names.length === 0) return types;
+      await ask(async (checker) => {
+        for (const name of names) {
+          const found = await syntax.lookUp(checker, name);
+          if ("type" in found) types.set(name, found.type);
+        }
+      });
+      return types;
+    },
   };
 }

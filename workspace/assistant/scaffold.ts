@@ -1,3 +1,4 @@
+import type { CounterpartTable } from "../../core/formalize/counterparts.js";
 import type { ModuleHome } from "../../core/formalize/pieces.js";
 import type { Machine } from "../machine.js";
 
@@ -9,6 +10,8 @@ export interface Scaffold {
   assumeRefusal: string | null;
   /** Whether a LaTeX blueprint's marks speak of this assistant's declarations, so that they are obeyed and updated. */
   followsBlueprints: boolean;
+  /** The shipped table from this format's own library to what is in scope after these imports, if there is one. */
+  counterparts?(format: string, imports: readonly string[]): Promise<CounterpartTable | undefined>;
   /** Reads a project that the assistant's layout recognises. */
   surveyProject(root: string, request: ScaffoldRequest): Promise<Placement>;
   /** Gets, where it can, the toolchain that a new project had best use. Where it cannot, the project gets another. */

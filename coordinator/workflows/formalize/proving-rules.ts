@@ -1,5 +1,5 @@
 /** Which of a formalization's theorems are proved, which may be paid for now, and what provers are told of the source. */
-import { type Item, itemsOf, needsOf } from "../../../core/formalize/book.js";
+import { givenTheorems, type Item, itemsOf, needsOf } from "../../../core/formalize/book.js";
 import { namesOfEntry } from "../../../core/formalize/change.js";
 import type { FormalizeRun } from "../../../core/formalize/state.js";
 import type { SourceProof } from "../../../core/job.js";
@@ -30,12 +30,14 @@ export function spendingHoldFinder(view: FormalizeView): (theorem: Theorem) => s
 }
 
 /** Our names for all that an item needs. */
-function citedNames(run: FormalizeRun, item: Item): string[] {
+function citedNames({ run, book }: FormalizeView, item: Item): string[] {
   return needsOf(item).flatMap((cited) => {
     const entry = run.formalize.catalogue.get(cited);
     if (!entry) return [];
     const names = namesOfEntry(entry);
-    return [`${cited}: ${names.join(", ") || `(not applicable here: ${entry.reason})`}`];
+    const source = itemsOf(book).get(cited);
+    const given = source ? givenTheorems(source) : [];
+    return [`${cited}: ${names.join(", ") || `(not applicable here: ${entry.reason})`}`, ...given];
   });
 }
 
@@ -50,7 +52,7 @@ function sourceOf(view: FormalizeView, theorem: Theorem): SourceProof | null {
   const conventions = (item.conventions ?? []).map(({ text }) => text);
   const statement = [lead, ...conventions, item.context, item.statement].filter(Boolean).join("\n");
   const from = { book: run.spec.book, design: run.formalize.design };
-  return { statement, proof: item.proof, cites: citedNames(run, item), from };
+  return { statement, proof: item.proof, cites: citedNames(view, item), from };
 }
 
 /** The holes in all that the catalogue's declarations and their supports need. */

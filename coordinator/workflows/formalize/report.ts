@@ -76,7 +76,7 @@ function catalogueRows(view: ReportView): CatalogueRow[] {
       status: worst?.status ?? null,
       declarations: entry.declarations.map(view.locate),
       library: entry.library.map(({ name }) => name),
-      reason: entry.disposition === "not-applicable" ? entry.reason : restsOn(basis),
+      reason: entry.declarations.length === 0 ? entry.reason || null : restsOn(basis),
       axioms: axioms.length > 0 ? axioms : undefined,
       approval: approvals.get(item.id) ?? null,
     };

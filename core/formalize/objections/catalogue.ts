@@ -45,7 +45,8 @@ function ownershipObjection(
 export function catalogueObjections(change: Change, changeContext: ChangeContext, after: Audit): string[] {
   const { work, book } = changeContext;
   const given = change.entries.map(({ item }) => item);
-  const skipped = work.about.filter((id) => !given.includes(id));
+  // What cannot be adopted is left to a sketcher.
+  const skipped = work.kind === "adopt" ? [] : work.about.filter((id) => !given.includes(id));
   const objections = skipped.map((id) => `The item ${id} is skipped. Every item needs an entry.`);
   for (const [position, entry] of change.entries.entries()) {
     const item = itemsOf(book).get(entry.item);

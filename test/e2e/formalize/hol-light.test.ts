@@ -58,17 +58,6 @@ const LEAN_ENTRIES = [
   ..."APPEND LENGTH MAP REPLICATE FILTER APPEND_NIL APPEND_ASSOC LENGTH_APPEND MAP_APPEND LENGTH_MAP LENGTH_REPLICATE FILTER_APPEND"
     .split(" ")
     .map((id) => inLibrary(id, `List.${id.toLowerCase()}`)),
-  inLibrary("ADD_CLAUSES", "Nat.zero_add", "Nat.add_zero", "Nat.succ_add", "Nat.add_succ"),
-  inLibrary(
-    "MULT_CLAUSES",
-    "Nat.zero_mul",
-    "Nat.mul_zero",
-    "Nat.one_mul",
-    "Nat.mul_one",
-    "Nat.succ_mul",
-    "Nat.mul_succ",
-  ),
-  ...["list_INDUCT", "num_RECURSION"].map((id) => leftOut(id, "Lean gives it with the type.")),
 ];
 
 it("ports 21 items of HOL Light's lists.ml to Lean, through the death of the coordinator", async () => {
@@ -107,6 +96,13 @@ it("ports 21 items of HOL Light's lists.ml to Lean, through the death of the coo
   expect(exitCode).toBe(0);
   expect(json.formalization.catalogue).toHaveLength(21);
   expect(asked("sketcher")).toHaveLength(1);
+  expect(asked("sketcher")[0].task).not.toContain("id: ADD_CLAUSES");
+  expect(asked("sketcher")[0].task).toMatch(/ADD_CLAUSES: in the library:\nNat.zero_add .*: 0 \+ n = n/);
+  expect(json.formalization.catalogue.find(({ item }) => item === "list_INDUCT")).toMatchObject({
+    disposition: "library",
+    library: ["List.rec"],
+    reason: expect.stringContaining("model-labelled"),
+  });
   expect(json.cost).toMatchObject({ usd: expect.closeTo(server.bill().usd, 6), unconfirmedUsd: 0 });
   await expectComplete(fleet.user, root, json.branch);
 });

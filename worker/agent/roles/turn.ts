@@ -11,7 +11,7 @@ import type { TurnContext } from "../../formalize/turn-context.js";
 import { type Conversation, converse } from "../loop.js";
 import { prompt, tagged } from "../text.js";
 import { complain, type Tool, type ToolOutcome } from "../tool.js";
-import { describeDesign, describeMacros } from "../tools/describe.js";
+import { describeDesign, describeGlossary, describeMacros } from "../tools/describe.js";
 import { fileTools } from "../tools/files.js";
 import { fileIssueTool, listIssuesTool } from "../tools/issues.js";
 import { libraryTools } from "../tools/library.js";
@@ -94,6 +94,7 @@ export async function converseAs(
     const shared = [
       `The source is in ${book.format}.`,
       ...tagged("libraries", libraryPaths(project).join(" ")),
+      ...describeGlossary(book),
       ...(await describeDesign(brief.design, job.blobs)),
     ];
     const parts = await setup.task();

@@ -4,6 +4,7 @@ import {
   type Book,
   citationOf,
   definitionsBehind,
+  givenTheorems,
   type Item,
   itemsOf,
   needsOf,
@@ -39,10 +40,19 @@ export function describeDeclaration(id: string): string {
 export function describeEntry({ disposition, declarations, parts, library, reason }: CatalogueEntry): string {
   if (disposition === "not-applicable") return `not applicable: ${reason}`;
   if (disposition === "library") {
-    return `in the library:\n${library.map(({ type }) => clip(type, LONGEST_LIBRARY_TYPE)).join("\n")}`;
+    const types = library.map(({ type }) => clip(type, LONGEST_LIBRARY_TYPE));
+    return ["in the library:", ...types, reason].filter(Boolean).join("\n");
   }
   const wholes = declarations.map(describeDeclaration).join(", ");
   return `${disposition} as ${parts ? `${parts.join(", ")}, of ${wholes}` : wholes}`;
+}
+
+export function describeGlossary({ glossary = [] }: Book): string[] {
+  const lines = glossary.map(({ constant, names, note }) => {
+    const meaning = [names.length > 0 ? `${names.join(", ")}.` : "", note].filter(Boolean).join(" ");
+    return `${constant}: ${meaning}`;
+  });
+  return tagged("glossary", lines.join("\n"));
 }
 
 /** Each entry after the id of its item. */
@@ -69,6 +79,7 @@ export function describeItem(book: Book, item: Item, more: readonly string[], lo
     ...tagged("context", item.context),
     ...tagged("statement", clip(item.statement, LONGEST_STATEMENT)),
   );
+  lines.push(...tagged("comes_with", givenTheorems(item).join("\n")));
   if (longestProof !== WITHOUT_PROOF) lines.push(...tagged("proof", clip(item.proof, longestProof)));
   return tagged("item", lines.join("\n")).join("");
 }
