@@ -20,6 +20,7 @@ import { dependencyOrder } from "../../core/graph/order.js";
 import { applyScope } from "../../core/graph/scope.js";
 import { hashOf } from "../../workspace/hash.js";
 import { loadGraph, type ScopeOptions } from "../graph/load.js";
+import { coreFilesOf } from "../graph/neighbours.js";
 import { withCounterparts } from "./counterparts.js";
 import type { Destination } from "./destination.js";
 import { foreignNodes, type OutsideNames } from "./foreign.js";
@@ -125,7 +126,10 @@ function allowedPart(whole: TheoremGraph, { exclude = [] }: ScopeOptions): Theor
 
 /** What the targets need. `--only` never cuts a statement off from the definitions that it is made of. */
 function plannedPart(allowed: TheoremGraph, scoped: TheoremGraph, targets: readonly string[]): TheoremGraph {
-  const definitions = new Set(allowed.nodes.filter(({ kind }) => kind === "definition").map(({ id }) => id));
+  // What HOL Light's core defines, down to `/\` and `SUC`, is the library's to give.
+  const core = scoped.nodes.length < allowed.nodes.length ? coreFilesOf(scoped) : new Set();
+  const isDefinition = ({ kind, file }: GraphNode): boolean => kind === "definition" && !core.has(file);
+  const definitions = new Set(allowed.nodes.filter(isDefinition).map(({ id }) => id));
   const inScope = closure(scoped.nodes, targets, allEdges);
   const definitionsUsed = (node: GraphNode): string[] => node.weakUses.filter((id) => definitions.has(id));
   return { ...restrict(allowed, closure(allowed.nodes, inScope, definitionsUsed)), warnings: scoped.warnings };

@@ -79,6 +79,13 @@ export function statesTheSame(one: GraphNode, other: GraphNode): boolean {
   return one.statement.replace(/\s+/g, "") === other.statement.replace(/\s+/g, "");
 }
 
+/** The files of HOL Light's core, if the graph is read from among or below them. */
+export function coreFilesOf({ nodes }: TheoremGraph): Set<string> {
+  const last = nodes.at(-1)?.file ?? "";
+  const core = formatOf(last)?.preloadedFor?.(last, includesOnDisk()).core ?? [];
+  return new Set(core.map(({ file }) => file));
+}
+
 /** The files around a graph's own that define its external names. Given as sources too, they make those names nodes. */
 export async function findNeighbours(graph: TheoremGraph): Promise<Neighbours> {
   const own = new Set(graph.nodes.map(({ file }) => file));
