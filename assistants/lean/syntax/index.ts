@@ -10,6 +10,15 @@ import { withoutComments } from "./mask.js";
 
 const NAME = /^(?:[\p{L}_][\p{L}\p{N}_'!?]*|«[^»\n]+»)(?:\.(?:[\p{L}_][\p{L}\p{N}_'!?]*|«[^»\n]+»))*$/u;
 
+/** None of these can be the end of a declaration. An `open ... in` can, if a term follows on its line. */
+const BETWEEN_DECLARATIONS = [
+  /[ \t]*|--.*|\/-(?:(?!-\/)[\s\S])*-\/|@\[.*\]/,
+  /(?:end|namespace|(?:noncomputable )?section)\b.*/,
+  /(?:variable|include|omit|universe|attribute) .*(?:\n[ \t]+\S.*)*/,
+  /open (?!.*\bin\s+\S).*/,
+];
+const TRAILER = new RegExp(`(?:^|\\n)(?:${BETWEEN_DECLARATIONS.map(({ source }) => source).join("|")})$`);
+
 function opening(module: string, imports: readonly string[]): string {
   const namespace = libraryOf(module);
   return `${importLines(imports)}\nnamespace ${namespace}\n\nend ${namespace}\n`.trimStart();
@@ -37,5 +46,5 @@ export const leanSyntax: Syntax = {
   comment: /--(.*)|\/-([\s\S]*?)-\//g,
   withoutComments: (text) => withoutComments(text).replace(/\n{2,}/g, "\n"),
   contextOf,
-  trailer: /(?:^|\n)(?:[ \t]*|--.*|\/-(?:(?!-\/)[\s\S])*-\/|@\[.*\]|(?:end|namespace|section)\b.*)$/,
+  trailer: TRAILER,
 };
