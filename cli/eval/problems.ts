@@ -3,7 +3,7 @@ import { problemSyntax } from "../../assistants/lean/syntax/problem.js";
 import { InputError } from "../../core/errors.js";
 import type { Problem } from "../../core/eval/problem.js";
 import { parseFieldMap } from "../../sources/problems/fields.js";
-import { MOST_PROBLEMS, readProblems } from "../../sources/problems/read.js";
+import { domainKey, MOST_PROBLEMS, readProblems } from "../../sources/problems/read.js";
 import { errorAt, type SourceFile } from "../../sources/source.js";
 import { readSourceFile } from "../graph/files.js";
 import { say } from "../terminal.js";
@@ -27,7 +27,8 @@ function inSplit(problems: Problem[], split: string | undefined, file: SourceFil
 function matching(problems: Problem[], globs: readonly string[], file: SourceFile): Problem[] {
   if (globs.length === 0) return problems;
   const fits = picomatch(globs.filter(Boolean), { bash: true, dot: true });
-  const chosen = problems.filter(({ name, domain }) => fits(name) || fits(domain));
+  const fitsDomain = picomatch(globs.map(domainKey).filter(Boolean), { bash: true, dot: true });
+  const chosen = problems.filter(({ name, domain }) => fits(name) || fits(domain) || fitsDomain(domainKey(domain)));
   if (chosen.length > 0) return chosen;
   throw new InputError(`no name or domain in ${file.path} matches ${globs.join(" or ")}.`);
 }

@@ -1,8 +1,8 @@
 /** The rows of a problem set in JSON or JSON Lines, each with the line that it starts on. */
 import { extname } from "node:path";
-import { messageOf } from "../../core/errors.js";
 import { placeAt, type SourceFile } from "../source.js";
 import { type FieldMap, namesProblem } from "./fields.js";
+import { findJsonFault } from "./json-fault.js";
 import type { RawRow } from "./rows.js";
 
 /** A string, a bracket or a comma: all that it takes to follow the structure of valid JSON. */
@@ -12,11 +12,12 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
-export function parseJson(text: string): { value: unknown } | { fault: string } {
+export function parseJson(text: string): { value: unknown } | { fault: string; offset: number } {
   try {
     return { value: JSON.parse(text) };
-  } catch (error) {
-    return { fault: `this is not valid JSON: ${messageOf(error)}` };
+  } catch {
+    const { offset, problem } = findJsonFault(text);
+    return { fault: `this is not valid JSON: ${problem}`, offset };
   }
 }
 
@@ -80,7 +81,5 @@ export function readJson(file: SourceFile, map: FieldMap): RawRow[] {
   if ("value" in whole) return readDocument(file, whole.value, map);
   const isJsonLines = extname(file.path).toLowerCase() === ".jsonl" || /^\s*\{.*\} *\n/.test(file.text);
   if (isJsonLines) return readJsonLines(file);
-  // The runtime's own message is the only place that says where the JSON is broken.
-  const offset = Number(/position (\d+)/.exec(whole.fault)?.[1] ?? 0);
-  return [{ line: placeAt(file, offset).line, fault: whole.fault }];
+  return [{ line: placeAt(file, whole.offset).line, fault: whole.fault }];
 }

@@ -182,6 +182,31 @@ function withUniqueNames(rows: readonly ProblemRow[]): Problem[] {
   });
 }
 
+/** Gives each spelling of a name the first one that differs from it only in what `keyOf` ignores. */
+function firstSpellings(keyOf: (name: string) => string): (name: string) => string {
+  const spellings = new Map<string, string>();
+  return (name) => {
+    const first = spellings.get(keyOf(name)) ?? name;
+    spellings.set(keyOf(name), first);
+    return first;
+  };
+}
+
+/** `Number theory` and `number_theory` are one domain. Splits are told apart as `--split` does it, by all but case. */
+function withOneSpelling(rows: readonly ProblemRow[]): ProblemRow[] {
+  const domainOf = firstSpellings(domainKey);
+  const splitOf = firstSpellings((split) => split.toLowerCase());
+  return rows.map((row) => ({ ...row, domain: domainOf(row.domain), split: splitOf(row.split) }));
+}
+
+export function domainKey(domain: string): string {
+  return domain
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/[\s_-]+/g, " ")
+    .trim();
+}
+
 function listColumns(columns: readonly string[]): string {
   return `The file's columns are: ${columns.slice(0, COLUMNS_SHOWN).join(", ")}.`;
 }
@@ -225,10 +250,15 @@ export function readProblems(file: SourceFile, options: ReadOptions): { problems
   const originals = reader.finish();
   if (reader.faults.length > 0) throw new InputError(describeFaults(file, reader.faults, columns));
 
-  const problems = withUniqueNames(originals);
+  const problems = withUniqueNames(withOneSpelling(originals));
   const renamed = problems.filter(({ name }, at) => name !== originals[at]?.name);
   const notes: string[] = [];
   if (renamed[0]) notes.push(`Repeated names are numbered, as in ${renamed[0].name} (${renamed.length} in all).`);
+  const respelled = originals.findIndex(({ domain }, at) => domain !== problems[at]?.domain);
+  if (respelled >= 0)
+    notes.push(
+      `Domains that differ only in case or spacing are one, as ${originals[respelled]?.domain} is ${problems[respelled]?.domain}.`,
+    );
   if (reader.limited > 0) notes.push(`${options.syntax.limitsNote} (${reader.limited} in all).`);
   return { problems, notes };
 }

@@ -1,9 +1,11 @@
 import { readFileSync } from "node:fs";
 import { stringify } from "csv-stringify/sync";
+import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { importsAcross } from "../../assistants/lean/syntax/imports.js";
 import { formalOf, fullName, problemSyntax } from "../../assistants/lean/syntax/problem.js";
 import { parseFieldMap } from "../../sources/problems/fields.js";
+import { findJsonFault } from "../../sources/problems/json-fault.js";
 import { readProblems } from "../../sources/problems/read.js";
 import { sourceFile } from "../../sources/source.js";
 
@@ -188,4 +190,38 @@ it("has every task in the bundled set", () => {
   expect(
     problems.filter(({ formal, choice, answer, twin }) => formal && choice && answer && twin?.formal && twin.answer),
   ).toHaveLength(6);
+});
+
+it("takes domains that differ only in case or spacing for one, and splits that differ in case", () => {
+  const rows = ["algebra,test", "Number theory,Test", "Algebra,test-2", "number_theory,test_2", "C,TEST", "C++,test"];
+  const { problems, notes } = read("p.csv", ["domain,split,statement", ...rows.map((row) => `${row},${T}`)].join("\n"));
+  expect([...new Set(problems.map(({ domain }) => domain))]).toEqual(["algebra", "Number theory", "C", "C++"]);
+  expect([...new Set(problems.map(({ split }) => split))]).toEqual(["test", "test-2", "test_2"]);
+  expect(notes).toContainEqual(expect.stringContaining("Algebra is algebra"));
+});
+
+describe("broken JSON", () => {
+  it.each([
+    ['{"a": 1},\n\n]', "a comma comes before the closing ]"],
+    ['{"a": 1,\n}]', "a comma comes before the closing }"],
+    ['{"a": True}]', "expected a value, but found True"],
+    ["{'a': 1}]", "expected a key in double quotes, but found 'a'"],
+    ['{"a" 1}]', "expected a colon"],
+    ['{"a": "\\sum"}]', "a string has a tab or a bad escape"],
+    ['{"a": "one\ntwo"}]', "a string is not closed on its line"],
+    ["// why\n{}]", "expected a value, but found //"],
+    ['{"a": [1}]', "expected a comma or a closing bracket, but found }"],
+    ["{}] []", "expected the end of the file"],
+    ['{"a": 1}\n\n', "expected a comma or a closing bracket, but the text ends here"],
+  ])("is reported at its line: %j", (rest, problem) => {
+    expect(() => read("p.json", `[\n{"a": "],"},\n${rest}`)).toThrow(`p.json:3: this is not valid JSON: ${problem}`);
+  });
+
+  it("is never blamed on the valid text before the fault", () => {
+    const property = fc.property(fc.jsonValue(), (value) => {
+      const valid = `[${JSON.stringify(value, null, 1)}, `;
+      expect(findJsonFault(`${valid}?]`).offset).toBe(valid.length);
+    });
+    fc.assert(property, { seed: 7, numRuns: 100 });
+  });
 });
