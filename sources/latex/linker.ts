@@ -1,9 +1,13 @@
 /** Makes a node of each statement of an outline, and ties statements and proofs together by their labels. */
+import { basename } from "node:path";
 import { type GraphNode, makeNode, placeOf, type TheoremGraph } from "../../core/graph/graph.js";
 import { stemOf } from "../source.js";
 import { splitNames } from "./events.js";
-import type { CitedLabel, DocumentOutline, Heading, ProofPassage, StatementPassage } from "./outline.js";
+import { Labels, type LatexDocument } from "./labels.js";
+import type { DocumentOutline, Heading, ProofPassage, StatementPassage } from "./outline.js";
 import { plainText } from "./plain.js";
+
+const DOCUMENTS_NAMED = 5;
 
 function tidy(text: string): string {
   return text
@@ -49,49 +53,111 @@ function subjectOf(title: string): string {
   return splitNames(labels)[0] ?? "";
 }
 
+/** The labels that name statements in more than one document. */
+function sharedLabels(statements: readonly StatementPassage[]): Set<string> {
+  const homes = new Map<string, LatexDocument>();
+  const shared = new Set<string>();
+  for (const { labels, document } of statements) {
+    for (const label of labels) {
+      if ((homes.get(label) ?? document) !== document) shared.add(label);
+      homes.set(label, document);
+    }
+  }
+  return shared;
+}
+
 class Linker {
   private readonly nodes = new Map<StatementPassage, GraphNode>();
   private readonly ids = new Set<string>();
-  private readonly byLabel = new Map<string, GraphNode>();
-  private readonly byInnerLabel = new Map<string, GraphNode>();
+  private readonly labels: Labels;
+  private readonly firstReadings = new Map<string, StatementPassage | ProofPassage>();
+  /** The labels that statements of several documents have. */
+  private readonly sharedLabels: Set<string>;
+  /** For each external document that is not read, the place of the first proof that refers to it. */
+  private readonly unread = new Map<string, string>();
   /** The statement that each proof belongs to. */
   private readonly owners = new Map<ProofPassage, GraphNode | undefined>();
   /** The places that cite each label that no statement has. */
   private readonly unresolved = new Map<string, string[]>();
   private readonly warnings: string[] = [];
 
-  link({ statements, proofs, warnings }: DocumentOutline): TheoremGraph {
+  constructor(private readonly outline: DocumentOutline) {
+    this.labels = new Labels(outline.documents);
+    this.sharedLabels = sharedLabels(outline.statements);
+  }
+
+  link(): TheoremGraph {
+    const { statements, proofs, warnings, unknownEnvironments } = this.outline;
     const groupOf = grouping(statements);
     const isBlueprint = [...statements, ...proofs].some(({ uses }) => uses.length > 0);
-    for (const statement of statements) this.addStatement(statement, groupOf(statement), isBlueprint);
-    for (const proof of proofs) this.addProof(proof);
+    for (const statement of statements) {
+      const original = this.originalOf(statement);
+      if (original?.kind === "statement") this.addRepeat(statement, original);
+      else this.addStatement(statement, groupOf(statement), isBlueprint);
+    }
+    for (const proof of proofs) {
+      if (!this.originalOf(proof)) this.addProof(proof);
+    }
     for (const [statement, node] of this.nodes) {
-      this.cite(node, statement.uses);
+      this.cite(node, statement);
       if (statement.inside) this.owners.get(statement.inside)?.weakUses.push(node.id);
     }
     for (const [name, [first, ...others]] of this.unresolved) {
       const also = others.length > 0 ? ` It is also used at ${others.join(", ")}.` : "";
       this.warnings.push(`${first}: \\uses names ${name}, which is no statement's label.${also}`);
     }
-    return { nodes: [...this.nodes.values()], warnings: [...warnings, ...this.warnings] };
+    this.warnOfUnread();
+    return {
+      nodes: [...this.nodes.values()],
+      warnings: [...warnings, ...unknownEnvironments.warnings(), ...this.warnings],
+    };
+  }
+
+  /** The same passage in an earlier document, where two include one file: an edition for print and one for the web. */
+  private originalOf(passage: StatementPassage | ProofPassage): StatementPassage | ProofPassage | undefined {
+    const { file, line, column } = passage.place;
+    const key = [passage.kind, file, line, column, ...(passage.kind === "statement" ? passage.labels : [])].join("\n");
+    const first = this.firstReadings.get(key) ?? passage;
+    this.firstReadings.set(key, first);
+    return first.document === passage.document ? undefined : first;
+  }
+
+  /** A statement that is read again makes no node, but its labels count in this document too. */
+  private addRepeat({ document, labels, innerLabels }: StatementPassage, original: StatementPassage): void {
+    const node = this.nodes.get(original) as GraphNode;
+    for (const label of innerLabels) this.labels.add(document, label, { node, isInner: true });
+    for (const label of labels) this.labels.add(document, label, { node, isInner: false });
+  }
+
+  private warnOfUnread(): void {
+    const [place] = this.unread.values();
+    if (!place) return;
+    const names = [...this.unread.keys()].slice(0, DOCUMENTS_NAMED).map((key) => basename(key));
+    const more = this.unread.size > names.length ? ` and ${this.unread.size - names.length} more` : "";
+    this.warnings.push(
+      `${place}: proofs refer to other documents, which are not read: ${names.join(", ")}${more}. Give those too, or their folder.`,
+    );
   }
 
   private addStatement(statement: StatementPassage, group: string, isBlueprint: boolean): void {
-    const { place, style, labels, flags } = statement;
+    const { place, style, labels, flags, document } = statement;
+    const prefix = this.labels.prefixOf(document);
     const name = labels[0] || `${style.word}@${stemOf(place.file)}:${place.line}`;
     const title = statement.title ? plainText(statement.title) : "";
     // In a blueprint, what has neither number nor label is an announcement of a result that is stated again later.
     const announces = isBlueprint && labels.length === 0 && style.counter === undefined;
     const inMathlib = flags.has("\\mathlibok");
+    const id = takeDistinct(this.sharedLabels.has(name) ? prefix + name : name, this.ids);
+    const prefixed = prefix ? labels.map((label) => prefix + label).filter((label) => label !== id) : [];
     const node = makeNode({
-      id: takeDistinct(name, this.ids),
+      id,
       name,
       kind: announces ? "note" : style.kind,
       sourceKind: style.word,
       group,
       file: place.file,
       line: place.line,
-      aliases: aliasesOf(statement),
+      aliases: [...prefixed, ...aliasesOf(statement)],
       statement: tidy(statement.text),
     });
     if (title) node.title = title;
@@ -102,29 +168,29 @@ class Linker {
       statementAt: statement.bodyAt,
     };
     this.nodes.set(statement, node);
-    for (const label of statement.innerLabels) this.byInnerLabel.set(label, node);
-    for (const label of new Set(labels)) this.addLabel(label, node);
+    for (const label of statement.innerLabels) this.labels.add(document, label, { node, isInner: true });
+    for (const label of new Set(labels)) this.addLabel(document, label, node);
   }
 
-  private addLabel(label: string, node: GraphNode): void {
-    const earlier = this.byLabel.get(label);
+  private addLabel(document: LatexDocument, label: string, node: GraphNode): void {
+    const earlier = this.labels.add(document, label, { node, isInner: false });
     if (earlier) {
       this.warnings.push(
         `${placeOf(node)}: the label ${label} is already used at ${placeOf(earlier)}, which references will mean.`,
       );
-    } else {
-      this.byLabel.set(label, node);
     }
   }
 
-  private referredTo(label: string): GraphNode | undefined {
-    return this.byLabel.get(label) ?? this.byInnerLabel.get(label);
+  /** The statement that has this label itself, and not on one of its equations. */
+  private named(document: LatexDocument, label: string): GraphNode | undefined {
+    const found = this.labels.find(document, label);
+    return found?.isInner ? undefined : found?.node;
   }
 
   /** A proof belongs to what its `\proves` names, or else to what its title names, or else to what it follows. */
-  private ownerOf({ proves, title, follows }: ProofPassage): GraphNode | undefined {
+  private ownerOf({ proves, title, follows, document }: ProofPassage): GraphNode | undefined {
     if (proves) {
-      const owner = this.byLabel.get(proves.name);
+      const owner = this.named(document, proves.name);
       if (!owner) {
         this.warnings.push(
           `${placeOf(proves.place)}: \\proves names ${proves.name}, which is no statement's label, so this proof is left out.`,
@@ -132,7 +198,7 @@ class Linker {
       }
       return owner;
     }
-    const subject = this.referredTo(subjectOf(title));
+    const subject = this.labels.find(document, subjectOf(title))?.node;
     if (subject || !follows) return subject;
     return follows.kind === "statement" ? this.nodes.get(follows) : this.owners.get(follows);
   }
@@ -140,10 +206,10 @@ class Linker {
   private addProof(proof: ProofPassage): void {
     const node = this.ownerOf(proof);
     this.owners.set(proof, node);
-    this.cite(node, proof.uses);
+    this.cite(node, proof);
     if (!node?.blueprint) return;
     node.proof = [node.proof, tidy(proof.text)].filter(Boolean).join("\n\n");
-    node.weakUses.push(...proof.references.flatMap((label) => this.referredTo(label)?.id ?? []));
+    for (const label of proof.references) this.refer(node, proof, label);
     node.blueprint.lean.push(...proof.lean);
     node.blueprint.proofAt ??= proof.bodyAt;
     // The mark on a claim's proof, inside a longer one, says nothing of the whole.
@@ -152,10 +218,17 @@ class Linker {
     if (isMarked && !isInnerProof) node.blueprint.proofOk = true;
   }
 
+  private refer(node: GraphNode, { document, place }: ProofPassage, label: string): void {
+    const used = this.labels.find(document, label)?.node;
+    const unread = used ? undefined : this.labels.unreadHome(document, label);
+    if (used) node.weakUses.push(used.id);
+    if (unread && !this.unread.has(unread)) this.unread.set(unread, placeOf(place));
+  }
+
   /** A proof that belongs to no statement has no `node`, but its unknown labels are still reported. */
-  private cite(node: GraphNode | undefined, cited: readonly CitedLabel[]): void {
-    for (const { name, place } of cited) {
-      const used = this.byLabel.get(name);
+  private cite(node: GraphNode | undefined, { uses, document }: StatementPassage | ProofPassage): void {
+    for (const { name, place } of uses) {
+      const used = this.named(document, name);
       if (used) {
         node?.uses.push(used.id);
       } else {
@@ -168,5 +241,5 @@ class Linker {
 
 /** The graph may still have repeated edges and cycles, which `finishGraph` deals with. */
 export function linkOutline(outline: DocumentOutline): TheoremGraph {
-  return new Linker().link(outline);
+  return new Linker(outline).link();
 }

@@ -6,6 +6,7 @@
 import type { Place } from "../../core/graph/graph.js";
 import { errorAt, placeAt } from "../source.js";
 import type { Declarations } from "./declarations.js";
+import { Equations } from "./equations.js";
 import {
   type AnnotationEvent,
   type BeginEvent,
@@ -15,8 +16,11 @@ import {
   labelOf,
   splitNames,
 } from "./events.js";
-import { Numbering } from "./numbering.js";
+import { LatexDocument } from "./labels.js";
 import type { TheoremStyle } from "./styles.js";
+import { UnknownEnvironments } from "./unknown-environments.js";
+
+const REMARK = /^(?:remar|rem$|rmk|bemerkung|note)/;
 
 /** A label that `\uses` or `\proves` names. */
 export interface CitedLabel {
@@ -26,6 +30,7 @@ export interface CitedLabel {
 
 /** What statements and proofs have in common. */
 interface PassageContent {
+  document: LatexDocument;
   place: Place;
   bodyAt: Place;
   title: string;
@@ -69,8 +74,9 @@ interface OpenEnvironment {
   passage: Passage | undefined;
 }
 
-function emptyContent({ file, start, end, title }: BeginEvent): PassageContent {
+function emptyContent({ file, start, end, title }: BeginEvent, document: LatexDocument): PassageContent {
   return {
+    document,
     place: placeAt(file, start),
     bodyAt: placeAt(file, end),
     title,
@@ -85,18 +91,36 @@ function emptyContent({ file, start, end, title }: BeginEvent): PassageContent {
 export class DocumentOutline {
   readonly statements: StatementPassage[] = [];
   readonly proofs: ProofPassage[] = [];
+  readonly documents: LatexDocument[] = [];
   readonly warnings: string[] = [];
+  readonly unknownEnvironments: UnknownEnvironments;
+  /** Files that are read before any document, or without one, share this one. */
+  document = new LatexDocument("");
   private readonly open: OpenEnvironment[] = [];
-  private readonly numbering = new Numbering();
+  private readonly equations: Equations;
   private headings: ReadonlyMap<string, Heading> = new Map();
   /** The innermost passage that is open. */
   private current: Passage | undefined;
   /** What a proof would follow if it began here. */
   private latest: Passage | undefined;
+  /** The last theorem, while nothing but remarks has come after it. */
+  private awaitingProof: StatementPassage | undefined;
 
-  constructor(private readonly declarations: Declarations) {}
+  constructor(private readonly declarations: Declarations) {
+    this.equations = new Equations(declarations);
+    this.unknownEnvironments = new UnknownEnvironments(declarations);
+  }
+
+  beginDocument(key: string): void {
+    this.document = new LatexDocument(key);
+    this.documents.push(this.document);
+    this.headings = new Map();
+    this.latest = undefined;
+    this.awaitingProof = undefined;
+  }
 
   accept(event: LatexEvent): void {
+    this.equations.accept(event);
     switch (event.kind) {
       case "text":
         this.addText(event.text);
@@ -138,11 +162,13 @@ export class DocumentOutline {
   private enterSection({ level, title, starred }: HeadingEvent): void {
     const kept = level === "chapter" ? [] : this.headings;
     this.headings = new Map([...kept, [level, { title }]]);
-    if (!starred) this.numbering.enter(level);
+    this.awaitingProof = undefined;
+    if (!starred) this.declarations.counters.enter(level);
   }
 
   private begin(begin: BeginEvent): void {
     const passage = this.declarations.isProof(begin.name) ? this.beginProof(begin) : this.beginStatement(begin);
+    this.declarations.counters.hasOwnAnchor = false;
     this.open.push({ begin, passage });
     if (passage) {
       this.current = passage;
@@ -153,7 +179,13 @@ export class DocumentOutline {
   }
 
   private beginProof(begin: BeginEvent): ProofPassage {
-    const proof: ProofPassage = { kind: "proof", ...emptyContent(begin), proves: undefined, follows: this.latest };
+    const proof: ProofPassage = {
+      kind: "proof",
+      ...emptyContent(begin, this.document),
+      proves: undefined,
+      follows: this.awaitingProof ?? this.latest,
+    };
+    this.awaitingProof = undefined;
     this.proofs.push(proof);
     return proof;
   }
@@ -162,27 +194,33 @@ export class DocumentOutline {
   private beginStatement(begin: BeginEvent): StatementPassage | undefined {
     const style = this.declarations.styleOf(begin.name);
     if (!style) return undefined;
+    const { counters } = this.declarations;
+    if (style.counter) counters.step(style.counter);
     const statement: StatementPassage = {
       kind: "statement",
-      ...emptyContent(begin),
+      ...emptyContent(begin, this.document),
       style,
-      number: this.numbering.next(style.counter, this.declarations.resetLevels),
+      number: style.counter ? counters.print(style.counter) : undefined,
       headings: this.headings,
       labels: Array.from(begin.title.matchAll(/\\label\{([^{}]*)\}/g), ([, label = ""]) => labelOf(label)),
       innerLabels: [],
       inside: this.current?.kind === "proof" ? this.current : undefined,
     };
+    for (const label of statement.labels) this.document.labels.add(label);
+    if (!REMARK.test(style.word)) this.awaitingProof = undefined;
     this.statements.push(statement);
     return statement;
   }
 
   private end(end: EndEvent): void {
+    this.declarations.counters.hasOwnAnchor = false;
     const passage = this.close(end)?.passage;
     if (!passage) {
       this.addText(end.text);
       return;
     }
     this.current = this.open.findLast((open) => open.passage)?.passage;
+    if (passage.kind === "statement" && passage.style.kind === "theorem" && !this.current) this.awaitingProof = passage;
     this.latest = passage.kind === "statement" ? passage : (this.current ?? passage.follows);
   }
 
@@ -200,7 +238,8 @@ export class DocumentOutline {
   }
 
   private annotate({ command, argument, file, start, text }: AnnotationEvent): void {
-    if (command === "\\appendix") this.numbering.startAppendix();
+    if (/^\\appendix$|matter$/.test(command)) this.declarations.counters.enterDivision(command);
+    if (command === "\\label") this.noteLabel(labelOf(argument));
     const passage = this.current;
     if (!passage) return;
     const place = placeAt(file, start);
@@ -211,9 +250,15 @@ export class DocumentOutline {
     else passage.flags.add(command);
   }
 
+  private noteLabel(label: string): void {
+    this.document.labels.add(label);
+    const around = this.open.at(-1);
+    if (around && !around.passage && this.current?.kind !== "statement") this.unknownEnvironments.add(around.begin);
+  }
+
   /** A label that stands directly in a statement names it. Any other stays in the text, as it was `written`. */
   private addLabel(passage: Passage, label: string, written: string): void {
-    const standsDirectly = this.open.at(-1)?.passage !== undefined;
+    const standsDirectly = this.open.at(-1)?.passage !== undefined && !this.declarations.counters.hasOwnAnchor;
     if (passage.kind === "statement" && standsDirectly) {
       passage.labels.push(label);
       return;

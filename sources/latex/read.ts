@@ -5,15 +5,21 @@
 import type { TheoremGraph } from "../../core/graph/graph.js";
 import { finishGraph } from "../../core/graph/order.js";
 import type { Includes, SourceFile } from "../source.js";
+import { Budget } from "./budget.js";
 import { withClaimedStatuses } from "./claims.js";
 import { Declarations } from "./declarations.js";
-import { Expander } from "./expander.js";
+import { Expander, hasDocumentBody } from "./expander.js";
+import { documentKey } from "./inclusion.js";
 import { linkOutline } from "./linker.js";
 import { Layout, withMeaning } from "./meaning/index.js";
 import { DocumentOutline } from "./outline.js";
 
-function isDocument({ text }: SourceFile): boolean {
-  return /^\s*\\documentclass/m.test(text);
+/** Documents come first, then subfiles, which can be read alone, then the files that cannot. */
+const RANKS = { document: 0, subfile: 1, fragment: 2 };
+
+function rankOf(file: SourceFile): number {
+  if (/^[ \t]*\\documentclass.*\{subfiles\}/m.test(file.text)) return RANKS.subfile;
+  return /^[ \t]*\\documentclass/m.test(file.text) || hasDocumentBody(file) ? RANKS.document : RANKS.fragment;
 }
 
 export function readLatex(roots: readonly SourceFile[], includes: Includes): TheoremGraph {
@@ -21,16 +27,23 @@ export function readLatex(roots: readonly SourceFile[], includes: Includes): The
   const outline = new DocumentOutline(declarations);
   const layout = new Layout(declarations);
   // `*.tex` in a shell names a document and its chapters alike. Documents go first, and no chapter is read again.
-  const documentsFirst = roots.toSorted((a, b) => Number(isDocument(b)) - Number(isDocument(a)));
+  const documentsFirst = roots.map((root) => ({ root, rank: rankOf(root) })).toSorted((a, b) => a.rank - b.rank);
+  const onExternal = (prefix: string, key: string): void => outline.document.addExternal(prefix, key);
+  const deps = { declarations, includes, budget: new Budget(), onExternal };
   const readPaths = new Set<string>();
-  for (const root of documentsFirst) {
+  for (const { root, rank } of documentsFirst) {
     if (readPaths.has(root.path)) continue;
-    const expander = new Expander(root, declarations, includes, (event) => {
+    if (rank !== RANKS.fragment) {
+      declarations.macros.beginDocument();
+      declarations.counters.beginDocument();
+      outline.beginDocument(documentKey(root.path));
+    }
+    const expander = new Expander(root, deps, (event) => {
       readPaths.add(event.file.path);
       outline.accept(event);
       layout.accept(event);
     });
-    expander.expand(root);
+    expander.expand();
     outline.refuseOpenPassage();
   }
   const { nodes, warnings } = linkOutline(outline);
