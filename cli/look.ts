@@ -4,9 +4,10 @@ import { InputError } from "../core/errors.js";
 import { EvalReport } from "../core/eval/report.js";
 import { nameOf } from "../core/project.js";
 import { readTranscript } from "../core/transcript-store.js";
+import { approvalOutline } from "../reports/approval/outline.js";
 import { EVAL_RENDERERS } from "../reports/eval/render.js";
 import { ownerList } from "../reports/owners.js";
-import { REPORT_FORMATS } from "../reports/run/formats.js";
+import { REPORT_FORMATS, SECTION_FORMATS } from "../reports/run/formats.js";
 import { listInHand } from "../reports/run/in-hand.js";
 import { runList } from "../reports/run/list.js";
 import { summary } from "../reports/run/summary.js";
@@ -40,14 +41,21 @@ export async function watch(command: RunCommand): Promise<void> {
   await status(command);
 }
 
-export async function report(command: RunCommand<{ format: "text" | "markdown" | "html" }>): Promise<void> {
+export async function report(
+  command: RunCommand<{ format: "text" | "markdown" | "html"; approval?: boolean }>,
+): Promise<void> {
   const { fleet, options, words, flags } = command;
-  const { format } = flags;
+  const { format, approval } = flags;
   const runReport = await fetchReport(fleet, words[0]);
   const textFormat = format === "markdown" ? "markdown" : "text";
-  if (format === "html" && !options.json) {
+  if (format === "html" && !options.json && approval) {
+    const { renderApprovalPage } = await import("../reports/approval/html.js");
+    process.stdout.write(renderApprovalPage(runReport));
+  } else if (format === "html" && !options.json) {
     const { reportPage } = await import("./report/page.js");
     process.stdout.write(await reportPage(fleet, runReport));
+  } else if (approval) {
+    show(options, runReport, () => SECTION_FORMATS[textFormat](approvalOutline(runReport)));
   } else if (runReport.command === "eval") {
     show(options, runReport, () => EVAL_RENDERERS[textFormat](EvalReport.parse(runReport)));
   } else {

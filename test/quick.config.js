@@ -7,7 +7,7 @@ export default defineConfig({
       "test/{core,coordinator,editor,sources,proto,support}/**/*.test.ts",
       "test/assistants/{boundary,toolchain,lean/syntax}.test.ts",
       "test/grafana/dashboards.test.ts",
-      "test/reports/{eval,verify}.test.ts",
+      "test/reports/{eval,latex,paths,verify}.test.ts",
       "test/transport/wire.test.ts",
       "test/worker/{housekeeping,agent/files,agent/proof-text,jobs/integrate/bisect}.test.ts",
       "test/workspace/{*,delivery/*}.test.ts",

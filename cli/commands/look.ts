@@ -12,7 +12,9 @@ export function registerLook(program: Command): void {
   onFleet(add("status [run]", "list the runs, or say how one stands"), async () => (await look()).status);
   onFleet(add("watch <run>", "follow a run until it stops"), async () => (await look()).watch);
   onFleet(
-    add("report <run>", "every theorem of a run, and where the money went").addOption(format),
+    add("report <run>", "every theorem of a run, and where the money went")
+      .addOption(format)
+      .option("--approval", "only what awaits approval, each statement beside its source"),
     async () => (await look()).report,
   );
   onFleet(add("workers", "list the workers"), async () => (await look()).workers);

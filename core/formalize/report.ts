@@ -57,6 +57,8 @@ export const Exhibit = z.object({
   conventions: z.array(Excerpt).default([]),
   /** Ids of the source's definitions that it rests on. Each is under the report's `notions`. */
   notions: z.array(z.string()).default([]),
+  /** What a model that has not seen the source takes its declarations to say. */
+  retelling: z.string().optional(),
 });
 export type Exhibit = z.infer<typeof Exhibit>;
 

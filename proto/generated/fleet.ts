@@ -779,6 +779,8 @@ export interface FormalizeReport_Exhibit__Input {
   'reaches'?: (string)[];
   'conventions'?: (FormalizeReport_Excerpt__Input)[];
   'notions'?: (string)[];
+  'retelling'?: (string);
+  '_retelling'?: "retelling";
 }
 
 export interface FormalizeReport_Exhibit {
@@ -789,6 +791,7 @@ export interface FormalizeReport_Exhibit {
   'reaches': (string)[];
   'conventions': (FormalizeReport_Excerpt)[];
   'notions': (string)[];
+  'retelling'?: (string);
 }
 
 export interface FormalizeReport_Notion_LibraryName__Input {

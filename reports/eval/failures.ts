@@ -3,6 +3,7 @@ import { FAILURE_WORDS } from "../../core/eval/failures.js";
 import { letterOf, type Problem, type Wording } from "../../core/eval/problem.js";
 import type { EvalReport, WordingResult } from "../../core/eval/report.js";
 import { groupBy } from "../../core/group-by.js";
+import { informalMarkup } from "../document.js";
 import { escaped } from "../page.js";
 import { counted } from "../text.js";
 
@@ -12,17 +13,8 @@ interface Failure {
   detail: string;
 }
 
-/** A pair of dollars that holds a formula starts and ends tight, which "$5 or $6" does not. */
-const FORMULA = /\$[^\s$](?:[^$]*[^\s$])?\$|\\[([]|\\begin\{/;
-
 export function failureAnchor(row: number): string {
   return `problem-${row + 1}`;
-}
-
-export function informalMarkup(text: string): string {
-  if (!FORMULA.test(text)) return text ? `<div class="informal">${escaped(text)}</div>` : "";
-  // The prose of problem sets is not strict LaTeX: a percent sign in it starts no comment.
-  return `<latex-text>${escaped(text.replace(/(?<!\\)%/g, "\\%"))}</latex-text>`;
 }
 
 function proofFailure({ status, attempts, failures }: WordingResult): string {

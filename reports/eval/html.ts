@@ -1,12 +1,13 @@
 import { basename } from "node:path";
 import type { Problem } from "../../core/eval/problem.js";
-import type { DraftReport, EvalReport, ProblemResult } from "../../core/eval/report.js";
+import type { EvalReport, ProblemResult } from "../../core/eval/report.js";
+import { headed, renderDocument } from "../document.js";
 import { kernelLines } from "../kernel.js";
-import { typesetter } from "../latex/typesetter.js";
-import { escaped, type PageParts, readAsset, renderPage } from "../page.js";
+import { escaped } from "../page.js";
 import { mapStrings, pathShortener } from "../paths.js";
 import { domainChart, failureChart, passChart, taskChart } from "./charts.js";
-import { failureAnchor, failureEntries, informalMarkup } from "./failures.js";
+import { draftEntry } from "./drafts.js";
+import { failureAnchor, failureEntries } from "./failures.js";
 import { type EvalSection, provingContestants, sectionsOf } from "./tables.js";
 import { awaitingDrafts, headline } from "./text.js";
 
@@ -50,16 +51,6 @@ function htmlSection(report: EvalReport, { id, title, rows, note }: EvalSection)
   return [`<h2>${title}</h2>`, chart, table, note ? `<p>${note}</p>` : ""].join("\n");
 }
 
-function draftEntry({ name, informal, header, statement, reviews }: DraftReport): string {
-  const checks = reviews.map(({ check, model, reason }) => `<p>${escaped(`${check} by ${model}: ${reason}`)}</p>`);
-  const code = `<pre>${escaped(`${header}\n\n${statement}`.trim())}</pre>`;
-  return `<article><h3>${escaped(name)}</h3>${informalMarkup(informal)}${code}${checks.join("")}</article>`;
-}
-
-function headed(title: string, entries: readonly string[]): string[] {
-  return entries.length > 0 ? [`<h2>${title}</h2>`, ...entries] : [];
-}
-
 /** One file that needs no network. It has a script only if a problem's prose has formulas to typeset. */
 export function renderHtml(whole: EvalReport, problems: readonly Problem[]): string {
   const report = mapStrings(whole, pathShortener([whole.file]));
@@ -72,8 +63,5 @@ export function renderHtml(whole: EvalReport, problems: readonly Problem[]): str
     problemTable(report),
     ...headed("What went wrong", failureEntries(report, problems)),
   ].join("\n");
-  const styles = ["../document.css", "./page.css"].map((path) => readAsset(new URL(path, import.meta.url)));
-  const features: PageParts[] = [{ styles }];
-  if (body.includes("<latex-text>")) features.push(typesetter({ macros: [], references: [] }));
-  return renderPage(title, body, features);
+  return renderDocument(title, body, new URL("./page.css", import.meta.url));
 }

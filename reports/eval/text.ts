@@ -10,12 +10,12 @@ export function headline({ file, problems, run, state, reason }: EvalReport): st
 }
 
 /** All that a person needs in order to approve a draft. */
-function describeDraft({ informal, header, statement, reviews }: DraftReport): string {
+export function describeDraft({ informal, header, statement, reviews }: DraftReport): string {
   const checks = reviews.map(({ check, model, reason }) => `${check} by ${model}: ${reason}`);
   return [informal, `${header}\n\n${statement}`, checks.join("\n")].join("\n\n");
 }
 
-export function awaitingDrafts({ drafts }: EvalReport): DraftReport[] {
+export function awaitingDrafts({ drafts }: Partial<Pick<EvalReport, "drafts">>): DraftReport[] {
   return drafts?.filter(({ state }) => state === "awaiting") ?? [];
 }
 

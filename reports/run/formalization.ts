@@ -78,13 +78,18 @@ function notionLines({ item, place, text, ours, library }: Notion, definitions: 
 }
 
 /** Each target under its source, with the conventions and definitions that apply. Each is shown only the first time. */
-function exhibitListings(exhibits: readonly Exhibit[], { definitions, notions }: FormalizeReport): CodeListing[] {
+export function exhibitListings(
+  exhibits: readonly Exhibit[],
+  { definitions, notions }: FormalizeReport,
+): CodeListing[] {
   const shown = new Set<string>();
   return exhibits.map((exhibit) => {
     const { item, place, source, statements, reaches, conventions } = exhibit;
     const applying = [...conventions.map((one) => one.place), ...exhibit.notions, ...reaches];
     const above = applying.filter((name) => shown.has(name));
     const lines = ["The source says:", indented(source), "The project says:", ...statements.map(indented)];
+    if (exhibit.retelling)
+      lines.push("A model that has not seen the source reads that as:", indented(exhibit.retelling));
     for (const convention of conventions.filter((one) => !shown.has(one.place))) {
       lines.push(`A convention holds (${convention.place}):`, indented(convention.text));
     }

@@ -43,7 +43,12 @@ function markdownSection(section: ReportSection, position: number): string {
   return `${level} ${escapeMarkdown(section.title)}\n\n${body}`;
 }
 
+export const SECTION_FORMATS = {
+  text: (sections: readonly ReportSection[]): string => sections.map(textSection).join("\n\n"),
+  markdown: (sections: readonly ReportSection[]): string => sections.map(markdownSection).join("\n\n"),
+};
+
 export const REPORT_FORMATS = {
-  text: (report: RunReport): string => outlineOf(report).map(textSection).join("\n\n"),
-  markdown: (report: RunReport): string => outlineOf(report).map(markdownSection).join("\n\n"),
+  text: (report: RunReport): string => SECTION_FORMATS.text(outlineOf(report)),
+  markdown: (report: RunReport): string => SECTION_FORMATS.markdown(outlineOf(report)),
 };

@@ -24,6 +24,7 @@ function formalizationSteps(report: RunReport, thenGoesOn: string): NextStep[] {
   const { run } = report;
   const steps: NextStep[] = [];
   if (formalization.awaiting.length > 0) {
+    steps.push([`lemmafleet report ${run} --approval --format html > approval.html`, "shows them all as a page"]);
     steps.push([`lemmafleet approve ${run} [NAME...]`, `approves these targets, or all${thenGoesOn}`]);
     steps.push([`lemmafleet reject ${run} NAME --reason TEXT`, "has a maintainer restate one"]);
   }

@@ -123,9 +123,10 @@ async function formalization(items, pieces, options = {}, spare = []) {
     control: async (action: string, names: string[] = []) =>
       plan(...(await formalizeWorkflow.control(run, { action, names, reason: "No." }, view)).events),
     /** Takes a work through review to a trunk with these records. */
-    async land(work: string, author: string, records, change) {
+    async land(work: string, author: string, records, change, retelling?: string) {
       const id = put({ ...emptyChange(""), ...change });
       await hear(`${work}/${author}/1`, { kind: "written", change: id });
+      if (retelling) await hear(`${work}/reteller/1`, { kind: "retold", retelling: put({ text: retelling }) });
       for (const kind of ["mathematical", "engineering"]) await hear(`${work}/${kind}-reviewer/1`, approved);
       await hear(`${work}/land/1`, {
         kind: "merged",
@@ -302,4 +303,21 @@ it("proves and reports an item that a sketcher pulls in, and refuses it a second
     entries: [entry("b", ["B:b"]), entry("spare7", ["B:again"], { pulled: true })],
   });
   await expect(again).rejects.toThrow("It is in the catalogue already, as extra");
+});
+
+it("shows for approval the retelling of a target as it now stands, and never an earlier one", async () => {
+  const { land, plan, report } = await formalization([item("a", { target: true })], [["A", "a"]], ADVISED);
+  const records = (shape: string) => [definition("A:f", shape), theorem("A:a", { reaches: ["A:f"] })];
+  const retold = async () => (await report()).awaiting.map(({ retelling }) => retelling);
+  const mend = async (work: string, shape: string, retelling: string) => {
+    await plan({ type: "issue-filed", issue: { title: shape, body: "", author: "user", about: [] } });
+    await land(work, "maintainer", records(shape), { altered: ["A:f"] }, retelling);
+  };
+  const sketch = { entries: [entry("a", ["A:a"])], support: [{ id: "A:f", item: "a" }] };
+  await land("sketch-1", "sketcher", records("first"), sketch, "a: It is even.");
+  expect(await retold()).toEqual(["a: It is even."]);
+  await mend("issue-1", "second", "f: A sum.\n\na: It is odd.");
+  expect(await retold()).toEqual(["a: It is odd."]);
+  await mend("issue-2", "third", "f: A product.");
+  expect(await retold()).toEqual([undefined]);
 });

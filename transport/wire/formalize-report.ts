@@ -61,6 +61,7 @@ export const formalizeReport = message<FormalizeReport, proto.FormalizeReport>({
       reaches: texts,
       conventions: list(message(EXCERPT_FIELDS)),
       notions: texts,
+      retelling: optional(text),
     }),
   ),
   definitions: list(message({ ...DECLARATION_FIELDS, text })),

@@ -4,6 +4,7 @@ import type { CatalogueEntry, Quotes } from "../../../core/formalize/change.js";
 import { macrosUsedIn } from "../../../core/formalize/macros.js";
 import { definitionsReached } from "../../../core/formalize/meaning.js";
 import type { Exhibit, FormalizeReport, Notion, Quoted } from "../../../core/formalize/report.js";
+import { paragraphs } from "../../../core/paragraphs.js";
 import { nameOf } from "../../../core/project.js";
 import { awaitingTargets, type SketchedTarget } from "./approval.js";
 import type { FormalizeView } from "./view.js";
@@ -43,6 +44,7 @@ export function forApproval(
   view: FormalizeView,
   quotes: Quotes,
   locate: Locate,
+  retellings: ReadonlyMap<string, string>,
 ): Pick<FormalizeReport, "awaiting" | "definitions" | "notions" | "macros"> {
   const { run, book, trunk } = view;
   const shownDefinitions = new Set<string>();
@@ -61,6 +63,7 @@ export function forApproval(
       reaches: reached.map(nameOf),
       conventions: item.conventions ?? [],
       notions: notions.map(({ id }) => id),
+      retelling: paragraphs(...entry.declarations.map((id) => retellings.get(id))) || undefined,
     };
   });
   const notions = [...shownNotions].map((item): Notion => {

@@ -16,6 +16,7 @@ import type { PlanningContext } from "../workflow.js";
 import { targetsOf } from "./approval.js";
 import { forApproval } from "./exhibits.js";
 import { spendingHoldFinder } from "./proving-rules.js";
+import { retellingsOf } from "./retellings.js";
 import { catalogued, type FormalizeView, unfinishedWorks, viewOf } from "./view.js";
 
 const WORST_FIRST: Status[] = ["refuted", "open", "conditional", "assumed", "proved"];
@@ -157,7 +158,7 @@ export async function reportFormalization(run: FormalizeRun, context: PlanningCo
     ...reportWithoutTrunk(run, book),
     catalogue: catalogueRows(view),
     support: supportRows(view),
-    ...forApproval(view, quotes, view.locate),
+    ...forApproval(view, quotes, view.locate, await retellingsOf(view, context)),
     design: run.formalize.design ? (await context.blobs.read(run.formalize.design, Prose)).text : null,
   };
   const theorems = [...withHolds(view, report.theorems), ...theoremsWithoutHoles(view)];

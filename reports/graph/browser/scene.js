@@ -4,7 +4,7 @@ import { elementById, svg } from "./dom.js";
 import { arrange } from "./layout.js";
 import { groupBy } from "./model.js";
 import { directPath } from "./paths.js";
-import { drawEdges, drawFolded, drawMembers, drawOpen } from "./shapes.js";
+import { drawEdges, drawFlat, drawFolded, drawOpen } from "./shapes.js";
 
 /**
  * @typedef {import("./model.js").PageNode} PageNode
@@ -62,7 +62,7 @@ export class Scene {
    * @returns {Drawing}
    */
   #drawGroup(name, members, open) {
-    if (this.flat) return drawMembers(members, this.actions, { x: 0, y: 0 });
+    if (this.flat) return drawFlat(members, this.actions);
     const kept = open ? this.#opened.get(name) : undefined;
     if (kept) return kept;
     const drawing = open ? drawOpen(name, members, this.actions) : drawFolded(name, members);

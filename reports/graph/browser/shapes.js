@@ -17,6 +17,8 @@ const NODE = { font: "13px", height: 26, widest: 230, padding: 11, baseline: 17.
 /** A title is broken into lines, where an id is shortened. */
 const TITLE = { widest: 200, lineHeight: 15, mostLines: 3 };
 const MEMBER_LAYOUT = { gaps: { x: 54, y: 9 }, mostStraight: 14 };
+/** Nodes that are drawn without their groups have the canvas to themselves, and turn sooner so as to fill it. */
+const FLAT_LAYOUT = { ...MEMBER_LAYOUT, mostStraight: 4 };
 const GROUP_FONT_SIZE = 15;
 const GROUP_FONT = `600 ${GROUP_FONT_SIZE}px`;
 const NAME_BASELINE = 26;
@@ -76,12 +78,12 @@ export const drawEdges = (boxes, className) =>
     ),
   );
 
-/** @type {(members: PageNode[], actions: SceneActions, inset: { x: number, y: number }) => Drawing} */
-export const drawMembers = (members, actions, inset) => {
+/** @type {(members: PageNode[], actions: SceneActions, inset: { x: number, y: number }, layout: typeof MEMBER_LAYOUT) => Drawing} */
+const drawMembers = (members, actions, inset, layout) => {
   const nodes = new Map(members.map((node) => [node, drawNode(node, actions)]));
   for (const [node, { box }] of nodes) box.before = node.needs.flatMap((used) => nodes.get(used)?.box ?? []);
   const boxes = [...nodes.values()].map(({ box }) => box);
-  const { extent, waypoints } = arrange(boxes, { ...MEMBER_LAYOUT, aspect: aspectRatio() });
+  const { extent, waypoints } = arrange(boxes, { ...layout, aspect: aspectRatio() });
   for (const box of [...boxes, ...waypoints]) {
     box.x += inset.x;
     box.y += inset.y;
@@ -93,6 +95,9 @@ export const drawMembers = (members, actions, inset) => {
   ]);
   return { element, nodes, width: extent.width, height: extent.height };
 };
+
+/** @type {(members: PageNode[], actions: SceneActions) => Drawing} */
+export const drawFlat = (members, actions) => drawMembers(members, actions, { x: 0, y: 0 }, FLAT_LAYOUT);
 
 /**
  * Breaks a name into at most `most` lines. What does not fit is cut out of the last.
@@ -152,7 +157,7 @@ export const drawFolded = (name, members) => {
 
 /** @type {(name: string, members: PageNode[], actions: SceneActions) => Drawing} */
 export const drawOpen = (name, members, actions) => {
-  const inside = drawMembers(members, actions, { x: FRAME.padding, y: FRAME.contentTop });
+  const inside = drawMembers(members, actions, { x: FRAME.padding, y: FRAME.contentTop }, MEMBER_LAYOUT);
   const title = `▾ ${groupLabel(name)}`;
   const width = Math.max(inside.width, widthOf(`${title}    ${tally(members)}`, GROUP_FONT)) + 2 * FRAME.padding;
   const height = inside.height + FRAME.contentTop + FRAME.padding;

@@ -25,6 +25,8 @@ const MATH_CLOSERS = new Map([
 const DISPLAY_ENVIRONMENT = /^(?:equation|displaymath|align|flalign|alignat|gather|multline|eqnarray)\*?$/;
 /** Environments whose contents are not prose. */
 const DRAWN_ENVIRONMENT = /tikz|picture|tabular|verbatim|listing|minted|tree|^xy|tableau|mathpar|algorithm|^CD$/i;
+/** What an option of a list looks like if it says how to number or space the items, and so prints nothing. */
+const LIST_SETTINGS = /=|\\(?:roman|alph|arabic)|^\W*(?:\w\W*)?$|sep$|^resume/i;
 const LIST_TAGS = new Map([
   ["itemize", "ul"],
   ["enumerate", "ol"],
@@ -289,6 +291,7 @@ class ProseReader {
     const numbering = spell(this.stream.option() ?? []);
     let item = this.#takeItem();
     const children = item.tokens.every(isSpace) ? [] : this.#inner(item.tokens);
+    if (!LIST_SETTINGS.test(numbering)) children.unshift(asWritten(`[${numbering}]`));
     while (item.ended) {
       const label = this.stream.option();
       item = this.#takeItem();

@@ -50,6 +50,8 @@ it("takes the bundled chapter through refusals, a duplicate, a conflict, a wrong
     "def square",
   ])
     expect(waiting.stdout).toContain(shown);
+  const approvalPage = (await user.run(["report", run, "--approval", "--format", "html"])).stdout;
+  expect(approvalPage).toMatch(/<article id="item=thm:theon">.*<latex-text>[^<]*G_\{n\+1\}.*\(h : 0 &lt; n\)/s);
   const [counted, named, brief, traced, ...others] = await issues();
   expect([counted, named, brief].map(({ resolution }) => resolution)).toEqual([
     "mended by issue-1",
