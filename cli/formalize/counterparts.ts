@@ -2,9 +2,10 @@
 // name that has the core's meaning.
 import { ASSISTANTS } from "../../assistants/index.js";
 import type { Book, Item } from "../../core/formalize/book.js";
+import { isDerived } from "../../sources/hol-light/statements.js";
 import { freeWords } from "../../sources/hol-light/terms.js";
 import type { Destination } from "./destination.js";
-import type { CoreNames } from "./foreign.js";
+import type { CoreNames } from "./hol-core.js";
 
 export async function withCounterparts(
   book: Book,
@@ -14,12 +15,14 @@ export async function withCounterparts(
   const table = await ASSISTANTS[assistant].scaffold.counterparts?.(book.format, imports);
   if (!table) return book;
   const items = book.items.map((item): Item => {
-    const counterpart = item.foreign && core.theorems.has(item.id) ? table.theorems.get(item.id) : undefined;
+    const coreName = item.foreign ? core.theorems.get(item.id) : undefined;
+    const counterpart = coreName && table.theorems.get(coreName);
     return counterpart ? { ...item, counterpart } : item;
   });
-  const words = new Set(items.flatMap(({ statement, counterpart }) => (counterpart ? [] : freeWords(statement))));
+  const toState = items.filter((item) => !item.counterpart && !isDerived(item));
+  const words = new Set(toState.flatMap(({ statement }) => freeWords(statement)));
   const glossary = [...table.constants]
-    .filter(([constant]) => words.has(constant) && !core.redefined.has(constant))
+    .filter(([constant]) => words.has(constant) && !core.rebound.has(constant))
     .map(([constant, counterpart]) => ({ constant, ...counterpart }));
   return { ...book, items, glossary };
 }

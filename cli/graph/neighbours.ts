@@ -24,7 +24,7 @@ export interface Neighbours {
   /** All that HOL Light's core defines. It is empty for another format, or if the core is not found. */
   core: NodesByName;
   /** All that is known to be loaded between the core and the source. */
-  earlier: GraphNode[];
+  earlier: NodesByName;
   /** Every file that is loaded before the source was found, so none can have given a name another meaning unseen. */
   isComplete: boolean;
   /** Why some files could not be searched. */
@@ -93,7 +93,8 @@ export async function findNeighbours(graph: TheoremGraph): Promise<Neighbours> {
   const format = formatOf(last);
   const wanted = new Set(graph.nodes.flatMap(({ external }) => external));
   const warnings: string[] = [];
-  if (!format || wanted.size === 0) return { neighbours: [], core: new Map(), earlier: [], isComplete: true, warnings };
+  if (!format || wanted.size === 0)
+    return { neighbours: [], core: new Map(), earlier: new Map(), isComplete: true, warnings };
 
   const preload = (): Preloaded => format.preloadedFor?.(last, includesOnDisk()) ?? { core: [] };
   const preloaded = await unlessUnreadable(warnings, preload);
@@ -118,5 +119,5 @@ export async function findNeighbours(graph: TheoremGraph): Promise<Neighbours> {
     .sort((a, b) => b.defines.size - a.defines.size);
   // HOL Light's reader warns of nothing but files that it cannot find.
   const isComplete = preloaded !== undefined && preloaded.earlier?.isComplete !== false && graph.warnings.length === 0;
-  return { neighbours, core, earlier: [...earlier.values()], isComplete, warnings };
+  return { neighbours, core, earlier, isComplete, warnings };
 }

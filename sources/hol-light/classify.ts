@@ -11,12 +11,15 @@ import {
   CARRIERS,
   DEFINERS,
   isCombinator,
+  isProgramName,
   isRuleName,
   isTactic,
   isTacticName,
   LAMBDAS,
   PROVERS,
 } from "./vocabulary.js";
+
+const IN_CAPITALS = /^[A-Z][A-Z0-9_']*$/;
 
 /** A `definer` makes definitions, a `rule` makes theorems, and a `program` is any other OCaml value. */
 export type BindingKind = "theorem" | "definition" | "definer" | "rule" | "program";
@@ -26,6 +29,8 @@ export interface ObservedNames {
   programs: ReadonlySet<string>;
   theorems: ReadonlySet<string>;
   definers: ReadonlySet<string>;
+  /** Functions that give another function. */
+  curried: ReadonlySet<string>;
 }
 
 export interface ScannedBinding extends Binding {
@@ -51,6 +56,7 @@ export function observeNames(bindings: readonly ScannedBinding[], infixes: Reado
   const programs = new Set<string>();
   const theorems = new Set<string>();
   const definers = new Set(DEFINERS);
+  const curried = new Set<string>();
   for (const binding of bindings) {
     for (const { name, usedAsProgram, usedAsTheorem } of binding.freeNames) {
       if (usedAsProgram) programs.add(name);
@@ -58,8 +64,10 @@ export function observeNames(bindings: readonly ScannedBinding[], infixes: Reado
     }
     const definer = definerCalledBy(binding, infixes);
     if (definer) definers.add(definer);
+    const [name] = binding.names;
+    if (name && binding.parameters.length > 0 && LAMBDAS.has(resultOf(binding.body)[0]?.text ?? "")) curried.add(name);
   }
-  return { programs, theorems, definers };
+  return { programs, theorems, definers, curried };
 }
 
 /** The expression that gives a binding its value. */
@@ -97,7 +105,7 @@ function isList({ tokens, names, outer }: ResultExpression): boolean {
 
 /** By HOL Light's convention, an unknown function in capitals is an inference rule. */
 function appliesUnknownRule({ tokens, callee }: ResultExpression): boolean {
-  return /^[A-Z][A-Z0-9_']*$/.test(callee) && tokens.length > 1;
+  return IN_CAPITALS.test(callee) && tokens.length > 1;
 }
 
 /** `let th = prove (...) in th`: the result is a local name, and a prover is called on the way to it. */
@@ -108,7 +116,13 @@ function provesLocally({ callee }: ResultExpression, freeNames: readonly FreeNam
 
 /** `let LIFTED = my_lift BASE`: a name in capitals for what some function makes of a theorem. */
 function derivesFromFact({ names }: ResultExpression, bound: string[], isFact: (name: string) => boolean): boolean {
-  return bound.every((name) => /^[A-Z][A-Z0-9_']*$/.test(name)) && names.slice(1).some(isFact);
+  return bound.every((name) => IN_CAPITALS.test(name)) && names.slice(1).some(isFact);
+}
+
+/** `let MY_SYM = ADD_SYM`: a name in capitals for another, which is bound elsewhere and is not named as a program. */
+function renamesOutsideFact({ tokens, callee }: ResultExpression, bound: string[], observed: ObservedNames): boolean {
+  const isProgram = observed.programs.has(callee) || isProgramName(callee);
+  return tokens.length === 1 && !isProgram && [callee, ...bound].every((name) => IN_CAPITALS.test(name));
 }
 
 function kindOfFunction(defines: boolean, proves: boolean): BindingKind {
@@ -152,6 +166,11 @@ export function classify(
   const mapsFacts = names.length > 1 && result.names[0] === "map" && result.names.some(isFact);
   if (isFact(callee) || mapsFacts) return "theorem";
   if (appliesUnknownRule(result) || provesLocally(result, freeNames)) return "theorem";
+  // What is left is told by its names alone. OCaml's own references and modules hold no theorem.
+  if (callee === "ref" || callee.includes(".")) return "program";
+  const isOutside = kindOf(callee) === undefined && freeNames.some(({ name }) => name === callee);
+  if (isOutside && renamesOutsideFact(result, names, observed)) return "theorem";
   const isCited = names.some((name) => observed.theorems.has(name));
-  return isCited || derivesFromFact(result, names, isFact) ? "theorem" : "program";
+  const isDerived = !observed.curried.has(callee) && derivesFromFact(result, names, isFact);
+  return isCited || isDerived ? "theorem" : "program";
 }

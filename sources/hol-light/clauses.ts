@@ -20,12 +20,17 @@ export interface Rule {
 
 /** Deeper brackets than this around a conjunction are not opened. */
 const DEEPEST = 50;
+/** `::` and `:=` start no type, and an underscore joins a symbol to a name, as in `|--_axiom`. */
+const WHOLE_WORD = new RegExp(`:[:=]|(?:${WORD.source})(?:(?<=[-<=>|&])_\\w+)?`, "g");
 const STARTS_TYPE = /^(?:->|[:#+^])$/;
 const WEAKER_THAN_AND = new Set(["==>", "<=>", "\\/"]);
 
 export function spacedWords(term: string): Word[] {
   const text = term.replace(/\/\/.*/g, "");
-  return [...text.matchAll(WORD)].map((match) => ({ text: match[0], spaced: /\s/.test(text.charAt(match.index - 1)) }));
+  return [...text.matchAll(WHOLE_WORD)].map((match) => ({
+    text: match[0],
+    spaced: /\s/.test(text.charAt(match.index - 1)),
+  }));
 }
 
 export function textOf(words: readonly Word[]): string {
@@ -65,10 +70,12 @@ function unbracketed(atoms: Atom[]): Atom[] {
   return inner;
 }
 
-/** The name in `x`, `(x)` or `(x:A)`. */
+/** The name in `x`, `(x)` or `(x:A)`. That of an operator keeps its brackets, as in `(<<)`. */
 export function nameIn(atoms: Atom[]): string | undefined {
   const [name, next] = unbracketed(atoms).map(leadOf);
-  return name && /^[A-Za-z_]/.test(name) && (next === undefined || next === ":") ? name : undefined;
+  if (!name || (next !== undefined && next !== ":")) return undefined;
+  if (/^[A-Za-z_]/.test(name)) return name;
+  return leadOf(atoms[0]) === "(" && /^[-+*/<=>@^|&~#%$]/.test(name) ? `(${name})` : undefined;
 }
 
 /** Where the first binder stands, whose body runs to the end. */

@@ -59,8 +59,8 @@ function parametersOf(rules: readonly RelationRule[]): string[] {
   const parameters: string[] = [];
   for (const [at, operand] of (rules[0]?.operands ?? []).entries()) {
     const name = nameIn(operand);
-    const isFixed = ({ operands, variables, isInfix }: RelationRule): boolean =>
-      !isInfix && nameIn(operands[at] ?? []) === name && !variables.some((variable) => variable === name);
+    const isFixed = ({ operands, variables }: RelationRule): boolean =>
+      nameIn(operands[at] ?? []) === name && !variables.some((variable) => variable === name);
     if (!name || !rules.every(isFixed)) break;
     parameters.push(name);
   }
@@ -71,15 +71,16 @@ function applied(name: string, isInfix: boolean, operands: readonly string[]): s
   return isInfix ? operands.join(` ${name} `) : [name, ...operands].join(" ");
 }
 
-/** The rules, with each relation and its parameters replaced by its property. */
+/** The rules, with each relation and its parameters replaced by its property. An infix keeps its parameters. */
 function rulesForProperties(words: Word[], relations: Relation[], parameters: string[]): string | undefined {
   const properties = new Map(relations.map(({ name, property }) => [name, property]));
+  const infixes = new Set(relations.filter(({ isInfix }) => isInfix).map(({ name }) => name));
   const replaced: Word[] = [];
   for (let at = 0; at < words.length; at++) {
     const word = words[at] as Word;
     const property = properties.get(word.text);
     replaced.push({ ...word, text: property ?? word.text });
-    if (!property || parameters.length === 0) continue;
+    if (!property || parameters.length === 0 || infixes.has(word.text)) continue;
     const given = atomsOf(words.slice(at + 1)).slice(0, parameters.length);
     if (parameters.some((name, position) => nameIn(given.slice(position, position + 1)) !== name)) return undefined;
     at += given.flat().length;
@@ -92,7 +93,8 @@ function inductionTheorem(words: Word[], relations: Relation[], parameters: stri
   if (closed === undefined) return undefined;
   const conclusions = relations.map(({ name, isInfix, property, variables }) => {
     const holds = applied(name, isInfix, [...parameters, ...variables]);
-    return quantified("!", variables, `${holds} ==> ${applied(property, isInfix, variables)}`);
+    const follows = applied(property, isInfix, isInfix ? [...parameters, ...variables] : variables);
+    return quantified("!", variables, `${holds} ==> ${follows}`);
   });
   const properties = relations.map(({ property, isInfix }) => (isInfix ? `(${property})` : property));
   return quantified("!", [...parameters, ...properties], `(${closed}) ==> ${joined(conclusions, "/\\")}`);
@@ -105,7 +107,8 @@ function caseOf({ variables, premise, operands }: RelationRule, names: readonly 
   for (const [at, value] of operands.slice(operands.length - names.length).entries()) {
     const name = names[at] as string;
     const variable = nameIn(value);
-    if (variable && variables.includes(variable) && !renamed.has(variable)) renamed.set(variable, name);
+    const isPlain = variable && /^\w/.test(variable) && variables.includes(variable);
+    if (isPlain && !renamed.has(variable)) renamed.set(variable, name);
     else equations.push({ name, value });
   }
   const show = (atoms: Atom[]): string =>

@@ -58,7 +58,11 @@ function theoremsOf(
   }
   const everywhere = properties.map((property) => `!x. ${property} x`);
   return {
-    induction: quantified("!", properties, `${joined(steps, "/\\")} ==> ${joined(everywhere, "/\\")}`),
+    induction: quantified(
+      "!",
+      properties,
+      `${steps.map((step) => `(${step})`).join(" /\\ ")} ==> ${joined(everywhere, "/\\")}`,
+    ),
     recursion: quantified("!", handlers, quantified("?", functions, joined(equations, "/\\"))),
   };
 }

@@ -1,4 +1,5 @@
 /** What a theorem or a definition states, and which constants it defines. */
+import type { GraphNode } from "../../core/graph/graph.js";
 import { resultOf } from "./expression.js";
 import type { PlacedBinding } from "./load.js";
 import { declaredNames, definedConstants } from "./terms.js";
@@ -34,6 +35,18 @@ function goalOf(operands: OcamlToken[]): OcamlToken | undefined {
 export function theoremStatement(binding: PlacedBinding): string {
   const goal = goalOf(operandsOf(binding));
   return goal?.kind === "term" ? unquoted(goal) : expressionText(binding);
+}
+
+/** Whether the node's statement is only the expression that derives it. */
+export function isDerived({ statement, proof }: Pick<GraphNode, "statement" | "proof">): boolean {
+  return statement === proof;
+}
+
+/** The names in the list of `map rule [A; B]`. Any other expression has none. */
+export function mappedPremises(expression: string): string[] {
+  if (!/\bmap\b/.test(expression) || !expression.endsWith("]")) return [];
+  const list = expression.slice(expression.lastIndexOf("[") + 1, -1);
+  return list.split(";").map((name) => name.trim());
 }
 
 /** A definition's only term. Where it quotes anything more or less, its expression stands for its statement. */

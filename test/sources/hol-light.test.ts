@@ -70,6 +70,23 @@ describe("the HOL Light reader", () => {
     ).toEqual(["A", "B"]);
   });
 
+  it.each([
+    ["a lifting rule", "let lift = lift_theorem tybij (R,S,T) [th];; let NEW = lift BASE;;"],
+    ["an unknown function", "let lift = make_lifter tybij;; let NEW = lift BASE;;"],
+    ["a function of the source's", "let lift th = transfer th;; let NEW = lift BASE;;"],
+  ])("keeps a theorem that %s derives, between what it uses and what uses it", (_how, text) => {
+    const base = `let BASE = prove(\`1 = 1\`, REFL_TAC);; ${text}`;
+    const top = "let TOP = prove(`2 = 2`, REWRITE_TAC[NEW]);;";
+    expect(usesOf(read(`${base} ${top}`))).toEqual({ BASE: [], NEW: ["BASE"], TOP: ["NEW"] });
+    expect(idsOf(read(base))).toEqual(["BASE", "NEW"]);
+  });
+
+  it("tells a theorem by how it is cited, or by its being another name for one from outside", () => {
+    const theorems = "let fact = fetch 3;; let MY_SYM = ADD_SYM;; let A = prove(`a`, MP_TAC fact);;";
+    const programs = "let ALL = ref [A];; let MY_TAC = ALL_TAC;; let join th = fun t -> go th t;; let JOIN = join A;;";
+    expect(idsOf(read(theorems + programs))).toEqual(["fact", "MY_SYM", "A"]);
+  });
+
   it("does not cite what a local name hides, or what terms and strings mention", () => {
     const hidden = 'let B = let A = prove(`A`, X_TAC) in prove(`b`, MP_TAC A THEN LABEL_TAC "A");;';
     expect(

@@ -14,10 +14,8 @@ function blueprintEntries({ baseline }: TurnContext, items: readonly Item[]): Ca
   });
 }
 
-/** A row is taken only if all its names are in scope. Any other item is left to a sketcher. */
-async function tableEntries(turnContext: TurnContext, items: readonly Item[]): Promise<CatalogueEntry[]> {
-  const wanted = [...new Set(items.flatMap(({ counterpart }) => counterpart?.names ?? []))];
-  const types = await libraryAfter(turnContext, turnContext.brief.imports).typesOf(wanted);
+/** A row is taken only if the library has given a type for each of its names. Any other item is left to a sketcher. */
+export function tableEntries(items: readonly Item[], types: ReadonlyMap<string, string>): CatalogueEntry[] {
   return items.flatMap(({ id, counterpart, fingerprint }): CatalogueEntry[] => {
     if (!counterpart) return [];
     const library = counterpart.names.flatMap((name) => {
@@ -34,6 +32,8 @@ async function tableEntries(turnContext: TurnContext, items: readonly Item[]): P
 export async function adoption(turnContext: TurnContext): Promise<Change> {
   const { brief, changeContext } = turnContext;
   const items = brief.work.about.flatMap((id) => itemsOf(changeContext.book).get(id) ?? []);
-  const entries = [...blueprintEntries(turnContext, items), ...(await tableEntries(turnContext, items))];
+  const wanted = new Set(items.flatMap(({ counterpart }) => counterpart?.names ?? []));
+  const types = await libraryAfter(turnContext, brief.imports).typesOf([...wanted]);
+  const entries = [...blueprintEntries(turnContext, items), ...tableEntries(items, types)];
   return { ...emptyChange("The project or its library has these already."), entries };
 }
