@@ -8,9 +8,8 @@ const THIS_UNIT = new RegExp(String.raw`${DURING}(?:this|these|the present|the w
 const THE_UNIT = new RegExp(String.raw`\b(?:throughout|(?:rest|remainder|end) of)\sthe\s${UNIT}\b`, "i");
 const LABELLED_UNIT =
   /\b(?:throughout|(?:rest|remainder|end) of)\s(?:[A-Za-z]{1,13}[\s~]|\\S\s?)?\\[A-Za-z]{0,5}ref\{([^{}]{1,200})\}/i;
-const ONWARDS = /\b(?:from now on|from here on|henceforth|in what follows|in the sequel)\b/i;
-const EVERYWHERE =
-  /^throughout\b|\b(?:will|shall|we) throughout\b|\bthroughout[,.]|\bstanding (?:assumption|hypothes)|\bunless (?:\w+ )?(?:otherwise|stated)/i;
+const ONWARDS =
+  /\b(?:from (?:now|here) on|henceforth|in what follows|in the sequel|(?:will|shall|we) throughout|standing (?:assumption|hypothes[ei]s)|unless (?:\w+ )?(?:otherwise|stated))\b|^throughout\b|\bthroughout[,.]/i;
 const NAMED_REFERENCE = /\b(chapter|section|subsection)[\s~]\\ref\{([^{}]{1,200})\}/gi;
 
 export class Extents {
@@ -38,8 +37,8 @@ export class Extents {
     if (labelled) return labelled;
     const unit = (THIS_UNIT.exec(words) ?? THE_UNIT.exec(words))?.[1];
     if (unit) return this.unitAround(unit.toLowerCase(), section);
-    if (ONWARDS.test(words)) return chapterOf(section);
-    return EVERYWHERE.test(words) ? widened(chapterOf(section), section) : undefined;
+    if (!ONWARDS.test(words)) return undefined;
+    return isFrontMatter(chapterOf(section)) ? documentOf(section) : chapterOf(section);
   }
 
   private labelled(label: string, from: Section): Section | undefined {
@@ -63,11 +62,16 @@ export function isForConventions({ title }: Section): boolean {
   return /\b(?:conventions?|notations?|standing assumptions?|set-?up)\b/i.test(title);
 }
 
-/** What an introduction or a section of conventions says, it says for all of the part that it stands in. */
-export function widened(extent: Section, section: Section): Section {
-  const prefaces = enclosing(section).filter(
-    (around) => isForConventions(around) || /\b(?:introduction|preliminaries|preface)\b/i.test(around.title),
-  );
-  const parent = prefaces.at(-1)?.parent;
-  return parent && enclosing(extent).includes(parent) ? parent : extent;
+/** Whether a section comes before the matter itself, as an introduction does. */
+function isFrontMatter(section: Section): boolean {
+  return /\b(?:introduction|intro|preliminaries|preface)\b/i.test(section.title) || isForConventions(section);
+}
+
+/**
+ * What a section of conventions says, it says for the part that it stands in. If that part is front matter too, it
+ * says it for the part around that.
+ */
+export function widened(section: Section): Section {
+  if (!isForConventions(section)) return section;
+  return enclosing(section).find((around) => !isFrontMatter(around)) ?? documentOf(section);
 }

@@ -5,9 +5,9 @@ import type { Macro } from "../../../core/graph/graph.js";
 export type Macros = ReadonlyMap<string, Macro>;
 
 const TOKEN =
-  /\\(?:label|tag|begin|end|[a-z]*ref)\*?\{[^{}]*\}|\\(operatorname|math[a-z]+|text[a-z]*|mbox|boldsymbol)\*?\s*(?:\{([^{}]*)\}|([A-Za-z]))|\\[A-Za-z@]+|\\[\s\S]|::?=|\d+|[^\s&~$]/g;
+  /\\(?:label|tag|begin|end|[a-z]*ref)\*?\{[^{}]*\}|\\(operatorname|math(?:bb|bf|cal|frak|it|rm|scr|sf|tt)|text[a-z]*|mbox|boldsymbol)\*?\s*(?:\{([^{}]*)\}|([A-Za-z]))|\\[A-Za-z@]+|\\[\s\S]|::?=|\d+|[^\s&~$]/g;
 const UNSEEN =
-  /^\\(?:left|right|middle|[bB]igg?[lrm]?|(?:no)?limits|q?quad|displaystyle|textstyle|nonumber|notag|mathop|mathrel|mathbin|ensuremath|[\s,;:!]|(?:label|tag|begin|end|[a-z]*ref)\*?\{[^{}]*\})$/;
+  /^\\(?:left|right|middle|[bB]igg?[lrm]?|(?:no)?limits|q?quad|displaystyle|textstyle|nonumber|notag|math(?:op|rel|bin|ord|open|close)|ensuremath|[\s,;:!]|(?:label|tag|begin|end|[a-z]*ref)\*?\{[^{}]*\})$/;
 const SPELLINGS = new Map(
   Object.entries({
     "\\dbinom": "\\binom",
@@ -39,8 +39,12 @@ const SPELLINGS = new Map(
 /** What an author's macro for "is defined as" stands for. */
 const DEFINING_BODY =
   /^[^#]{0,30}(?::|\\v?centcolon|\\vcentcolon)\s*(?:=|\\equiv)|\\coloneq|\\triangleq|\bdef\b.{0,6}=/;
-const LETTER =
-  /^(?:[A-Za-z]|\\(?:math[a-z]+|boldsymbol)\{[^{}]+\}|\\(?:var)?(?:alpha|beta|gamma|delta|epsilon|zeta|eta|theta|iota|kappa|lambda|mu|nu|xi|pi|rho|sigma|tau|upsilon|phi|chi|psi|omega|ell))$/i;
+const GREEK = `alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa lambda mu nu xi pi varpi rho
+  varrho sigma tau upsilon phi varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega ell`;
+const LETTERS = new Set([
+  ..."abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ",
+  ...GREEK.split(/\s+/).map((name) => `\\${name}`),
+]);
 const SIGN =
   /^\\(?:frac|sum|prod|coprod|int|sqrt|cdot|times|circ|pm|[lcvd]dots|infty|prime|ast|star|bullet|in|notin|mid|to|mapsto|[ln]eq|geq|su[bp]set(?:eq)?|(?:big)?(?:cup|cap|oplus|otimes|wedge|vee)|setminus|equiv|cong|sim|simeq|approx|forall|exists|neg|emptyset|varnothing|(?:over|under)(?:set|line|brace)|stackrel|substack|(?:wide)?(?:tilde|hat)|bar|vec|[lr]angle|[a-zA-Z]*arrow|xymatrix|ar|text[a-z]*|math[a-z]+|operatorname)$/;
 
@@ -50,7 +54,7 @@ export const CLOSERS = new Set(["}", ")", "]", "\\}"]);
 
 /** A letter of any alphabet or font. */
 export function isLetter(symbol: string): boolean {
-  return LETTER.test(symbol);
+  return LETTERS.has(symbol) || (symbol.length > 2 && symbol.endsWith("}"));
 }
 
 /** An operator or a macro, such as `\det`, whose spelling says what it means. */

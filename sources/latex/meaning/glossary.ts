@@ -7,9 +7,10 @@
  */
 import { isLetter, isName } from "./formula.js";
 import { chapterOf, documentOf, type Section } from "./layout.js";
-import { anchorOf, HOLE, matchAt, notationOf, type Pattern, strengthOf } from "./notation.js";
+import { anchorOf, matchAt, notationOf, type Pattern, strengthOf } from "./notation.js";
 import type { Passage } from "./passage.js";
-import { contentOf, LONGEST_TERM, type Term } from "./terms.js";
+import { LONGEST_TERM, type Term } from "./terms.js";
+import { isEveryday, isModifier, topicOf } from "./words.js";
 
 interface Sense<Owner> {
   owner: Owner;
@@ -20,8 +21,11 @@ interface Sense<Owner> {
   supported: Reach;
 }
 
-interface Notation<Owner> extends Sense<Owner> {
+interface Notation<Owner> {
   pattern: Pattern;
+  /** The letters that it is known by. A passage that binds one of them means something else. */
+  letters: string[];
+  senses: Sense<Owner>[];
 }
 
 /** How near two passages stand, nearest first. */
@@ -33,19 +37,30 @@ enum Reach {
   Source,
 }
 
+/** How far each kind of notation is recognised without support, and how far with it. */
+const REACHES = {
+  shape: [Reach.Section, Reach.Chapter],
+  "lone letter": [Reach.Chapter, Reach.Chapter],
+  letter: [Reach.Chapter, Reach.Document],
+  name: [Reach.Document, Reach.Source],
+} as const;
+
 /** Only the latest senses of a word or a symbol are tried, so that reading takes linear time. */
 const MOST_SENSES = 24;
 /** A word that more statements than this used before its definition is an everyday one. */
 const MOST_EARLY_USES = 2;
+/** So many pieces at the start of a definition say what its notation is about. */
+const OPENING = 30;
 
 function distanceBetween(a: Section, b: Section): Reach {
   if (a === b) return Reach.Section;
-  if (chapterOf(a) === chapterOf(b)) return Reach.Chapter;
+  // What is said for a whole document is as near to each of its passages as a chapter is.
+  if (a === documentOf(b) || chapterOf(a) === chapterOf(b)) return Reach.Chapter;
   return documentOf(a) === documentOf(b) ? Reach.Document : Reach.Source;
 }
 
-function file<T>(index: Map<string, T[]>, key: string, sense: T): void {
-  index.set(key, [sense, ...(index.get(key) ?? []).slice(0, MOST_SENSES - 1)]);
+function withLatest<T>(latest: T, earlier: readonly T[] = []): T[] {
+  return [latest, ...earlier.slice(0, MOST_SENSES - 1)];
 }
 
 /** The sense that fits best, and of equals the latest. */
@@ -72,6 +87,8 @@ export class Glossary<Owner> {
   private readonly beginnings = new Set<string>();
   /** The notation that starts with each symbol, latest first. */
   private readonly notation = new Map<string, Notation<Owner>[]>();
+  /** The names that some owner has coined. */
+  private readonly names = new Set<string>();
   /** What each owner is about: the words of its first term, or else of its start. */
   private readonly topics = new Map<Owner, string[]>();
   /** How many statements have used each word and each name. */
@@ -79,12 +96,14 @@ export class Glossary<Owner> {
 
   /** Notes the words and names of a statement, so that a later definition of one is known not to have coined it. */
   count({ words, symbols }: Passage): void {
-    for (const key of [...words, ...symbols]) this.uses.set(key, (this.uses.get(key) ?? 0) + 1);
+    for (const keys of [words, symbols]) {
+      for (const key of keys) this.uses.set(key, (this.uses.get(key) ?? 0) + 1);
+    }
   }
 
   /** Adds what a passage introduces, and says whether there is anything. */
   define(owner: Owner, passage: Passage, terms: readonly Term[], section: Section): boolean {
-    const opening = [...new Set(contentOf(passage.pieces.slice(0, 30)))];
+    const opening = topicOf(passage.pieces.slice(0, OPENING));
     this.topics.set(owner, terms[0]?.stems ?? opening.slice(0, 2));
     for (const term of terms) this.addTerm(owner, term, section);
     const patterns = notationOf(passage);
@@ -93,9 +112,8 @@ export class Glossary<Owner> {
   }
 
   /** The owners of the terms and the notation that a passage uses. */
-  usedBy(passage: Passage, section: Section, own: readonly Term[] = []): Owner[] {
-    const ownKeys = new Set(own.map(({ stems }) => stems.join(" ")));
-    const mentions = [...this.termsIn(passage, ownKeys), ...this.notationIn(passage)];
+  usedBy(passage: Passage, section: Section): Owner[] {
+    const mentions = [...this.termsIn(passage), ...this.notationIn(passage)];
     const owners = (words: ReadonlySet<string>): Owner[] =>
       mentions.flatMap((senses) => choose(senses, section, words)?.owner ?? []);
     // A statement that writes `S_n` speaks of permutations, though it may never say the word.
@@ -104,42 +122,49 @@ export class Glossary<Owner> {
   }
 
   private isCoined(key: string): boolean {
-    return (this.uses.get(key) ?? 0) <= MOST_EARLY_USES;
+    return !isEveryday(key) && (this.uses.get(key) ?? 0) <= MOST_EARLY_USES;
   }
 
   private addTerm(owner: Owner, { stems, subject }: Term, section: Section): void {
-    const words = stems.filter((stem) => stem !== "$");
-    const isDistinctive = words.length > 1 || words.every((word) => this.isCoined(word));
+    const words = stems.filter((stem) => !stem.startsWith("$"));
+    const isDistinctive = stems.length > 1 || words.every((word) => this.isCoined(word));
     let sure = Reach.Nowhere;
     if (subject.length === 0) sure = isDistinctive ? Reach.Source : Reach.Chapter;
     else if (isDistinctive) sure = words.length > 1 ? Reach.Document : Reach.Chapter;
     const supported = isDistinctive ? Reach.Source : Reach.Chapter;
-    file(this.terms, stems.join(" "), { owner, section, subject, sure, supported });
+    const key = stems.join(" ");
+    this.terms.set(key, withLatest({ owner, section, subject, sure, supported }, this.terms.get(key)));
     for (const at of stems.keys()) this.beginnings.add(stems.slice(0, at + 1).join(" "));
   }
 
   private addNotation(sense: Pick<Sense<Owner>, "owner" | "section" | "subject">, pattern: Pattern): void {
-    const add = (added: Pattern, sure: Reach, supported: Reach): void =>
-      file(this.notation, anchorOf(added), { ...sense, pattern: added, sure, supported });
     const strength = strengthOf(pattern);
-    if (strength === "shape") add(pattern, Reach.Section, Reach.Chapter);
-    else if (strength === "letter" && pattern.length === 1) add(pattern, Reach.Chapter, Reach.Chapter);
-    else if (strength === "letter") add(pattern, Reach.Chapter, Reach.Document);
-    else add(pattern, Reach.Document, Reach.Source);
+    const [sure, supported] = REACHES[strength === "letter" && pattern.length === 1 ? "lone letter" : strength];
+    this.file(pattern, { ...sense, sure, supported });
     // A new name means this definition, however its arguments are written.
     const name = pattern.find(isName);
-    if (
-      name &&
-      pattern.length > 1 &&
-      this.isCoined(name) &&
-      !this.notation.get(name)?.some(({ owner }) => owner !== sense.owner)
-    ) {
-      add([name], Reach.Source, Reach.Source);
+    if (name && (this.isCoined(name) || this.names.has(name))) {
+      this.names.add(name);
+      this.file([name], { ...sense, sure: Reach.Source, supported: Reach.Source });
     }
   }
 
+  private file(pattern: Pattern, sense: Sense<Owner>): void {
+    const anchor = anchorOf(pattern);
+    const filed = this.notation.get(anchor) ?? [];
+    const same = filed.find((notation) => notation.pattern.join(" ") === pattern.join(" "));
+    const notation = { pattern, letters: pattern.filter(isLetter), senses: withLatest(sense, same?.senses) };
+    this.notation.set(
+      anchor,
+      withLatest(
+        notation,
+        filed.filter((other) => other !== same),
+      ),
+    );
+  }
+
   /** The senses of each term in the passage. Of terms that overlap, the longest is meant. */
-  private termsIn({ pieces }: Passage, own: ReadonlySet<string>): Sense<Owner>[][] {
+  private termsIn({ pieces }: Passage): Sense<Owner>[][] {
     const found = new Set<Sense<Owner>[]>();
     for (let at = 0; at < pieces.length; at++) {
       let longest: { key: string; end: number } | undefined;
@@ -149,7 +174,9 @@ export class Glossary<Owner> {
         key += ` ${pieces[end]?.stem}`;
       }
       if (!longest) continue;
-      if (!own.has(longest.key) && !pieces[at]?.isEmphasised) found.add(this.terms.get(longest.key) as Sense<Owner>[]);
+      const previous = pieces[at - 1];
+      // What is emphasised is being defined here, if only for this statement.
+      if (!pieces[at]?.emphasis && !(previous && isModifier(previous))) found.add(this.terms.get(longest.key) as Sense<Owner>[]);
       at = longest.end - 1;
     }
     return [...found];
@@ -157,23 +184,22 @@ export class Glossary<Owner> {
 
   /** The senses of each notation in the passage. Of patterns that start together, the longest is meant. */
   private notationIn({ pieces, bound }: Passage): Sense<Owner>[][] {
-    const found: Sense<Owner>[][] = [];
-    const isFree = (symbol: string): boolean => symbol === HOLE || !isLetter(symbol) || !bound.has(symbol);
+    const found = new Set<Sense<Owner>[]>();
     for (const { symbols } of pieces) {
-      const taken = new Set<number>();
-      for (const [at, symbol] of symbols.entries()) {
-        const candidates = this.notation.get(symbol);
-        if (!candidates || taken.has(at)) continue;
-        const matches = candidates.flatMap((sense) => {
-          const positions = sense.pattern.every(isFree) && matchAt(sense.pattern, symbols, at);
-          return positions ? [{ sense, positions }] : [];
-        });
-        const longest = Math.max(...matches.map(({ positions }) => positions.length));
-        const best = matches.filter(({ positions }) => positions.length === longest);
-        for (const position of best[0]?.positions ?? []) taken.add(position);
-        if (best.length > 0) found.push(best.map(({ sense }) => sense));
+      const taken: boolean[] = [];
+      for (let at = 0; at < symbols.length; at++) {
+        const candidates = taken[at] ? undefined : this.notation.get(symbols[at] as string);
+        let longest: { senses: Sense<Owner>[]; positions: number[] } | undefined;
+        for (const { pattern, letters, senses } of candidates ?? []) {
+          const positions = matchAt(pattern, symbols, at);
+          if (!positions || letters.some((letter) => bound.has(letter))) continue;
+          if (positions.length > (longest?.positions.length ?? 0)) longest = { senses, positions };
+        }
+        if (!longest) continue;
+        found.add(longest.senses);
+        for (const position of longest.positions) taken[position] = true;
       }
     }
-    return found;
+    return [...found];
   }
 }

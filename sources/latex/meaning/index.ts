@@ -4,9 +4,10 @@
  */
 import type { GraphNode, Macro, Place } from "../../../core/graph/graph.js";
 import { Conventions, type Stated } from "./conventions.js";
+import { inReadingOrder } from "./documents.js";
 import type { Macros } from "./formula.js";
 import { Glossary } from "./glossary.js";
-import type { Layout, StatementBlock } from "./layout.js";
+import { type Block, documentOf, type Layout, type Section, type StatementBlock } from "./layout.js";
 import { readPassage } from "./passage.js";
 import { piecesOf } from "./pieces.js";
 import { termsOf, termsOfTitle } from "./terms.js";
@@ -31,7 +32,9 @@ function keyOf({ file, line, column }: Place): string {
 class MeaningReader {
   readonly conventions: Conventions;
   private readonly definitions = new Glossary<string>();
-  private readonly byLabel = new Map<string, Earlier>();
+  /** The earlier statements of each document by their labels, and those of all documents by their ids and aliases. */
+  private readonly byLabel = new Map<Section, Map<string, Earlier>>();
+  private readonly byName = new Map<string, Earlier>();
 
   constructor(
     layout: Layout,
@@ -47,14 +50,18 @@ class MeaningReader {
     const isNamedByTitle = node.kind === "definition" && emphasised.length === 0;
     const terms = isNamedByTitle ? termsOfTitle(piecesOf(node.title ?? "", this.macros)) : emphasised;
 
-    const cited = references.flatMap((label) => this.byLabel.get(label) ?? []);
+    const own = this.byLabel.get(documentOf(section)) ?? new Map<string, Earlier>();
+    this.byLabel.set(documentOf(section), own);
+    const cited = references.flatMap((label) => own.get(label) ?? this.byName.get(label) ?? []);
     const borrows = BORROWS_SETTING.test(node.statement);
     const settings = cited.filter(
       (earlier) => SETTING.test(earlier.node.sourceKind) || (borrows && earlier.node.kind === "theorem"),
     );
+    // A definition goes in first, so that its own words are not taken in an earlier sense.
+    if (!isInProof && node.kind === "definition") this.definitions.define(node.id, passage, terms, section);
     const definitions = new Set([
       ...cited.filter((earlier) => earlier.node.kind === "definition").map((earlier) => earlier.node.id),
-      ...this.definitions.usedBy(passage, section, terms),
+      ...this.definitions.usedBy(passage, section).filter((id) => id !== node.id),
     ]);
     const conventions = this.conventions.carriedBy(
       passage,
@@ -63,10 +70,11 @@ class MeaningReader {
     );
 
     const stated = this.conventions.state({ file: node.file, line: node.line, text: node.statement });
-    for (const label of labels) this.byLabel.set(label, { node, stated, definitions: [...definitions] });
+    const earlier = { node, stated, definitions: [...definitions] };
+    for (const label of labels) own.set(label, earlier);
+    for (const name of [node.id, ...node.aliases]) this.byName.set(name, earlier);
     // What a proof defines or assumes holds for that proof alone.
     if (!isInProof) this.conventions.readStatement(node, stated, passage, section);
-    if (!isInProof && node.kind === "definition") this.definitions.define(node.id, passage, terms, section);
     this.definitions.count(passage);
 
     const inferred = this.infersEdges ? [...definitions, ...settings.flatMap((earlier) => earlier.definitions)] : [];
@@ -79,14 +87,16 @@ export function withMeaning(nodes: readonly GraphNode[], layout: Layout, macros:
   const statesEdges = nodes.some(({ uses, external }) => uses.length + external.length > 0);
   const reader = new MeaningReader(layout, new Map(macros.map((macro) => [macro.name, macro])), !statesEdges);
   const byPlace = new Map(nodes.flatMap((node) => (node.blueprint ? [[keyOf(node.blueprint.statementAt), node]] : [])));
-  const read = new Map<GraphNode, GraphNode>();
+  const byBlock = new Map<Block, GraphNode>();
   for (const block of layout.blocks) {
-    if (block.kind === "paragraph") {
-      reader.conventions.readProse(block);
-      continue;
-    }
-    const node = byPlace.get(keyOf(block.bodyAt));
-    if (node) read.set(node, reader.read(node, block));
+    const node = block.kind === "statement" && byPlace.get(keyOf(block.bodyAt));
+    if (node) byBlock.set(block, node);
+  }
+  const read = new Map<GraphNode, GraphNode>();
+  for (const block of inReadingOrder(layout.blocks, byBlock)) {
+    const node = byBlock.get(block);
+    if (block.kind === "paragraph") reader.conventions.readProse(block);
+    else if (node) read.set(node, reader.read(node, block));
   }
   return nodes.map((node) => read.get(node) ?? node);
 }

@@ -8,6 +8,7 @@ import type { Declarations } from "../declarations.js";
 import { type BeginEvent, type HeadingEvent, type LatexEvent, labelOf } from "../events.js";
 
 const LEVELS = ["document", "part", "chapter", "section", "subsection", "subsubsection"];
+const LONGEST_TITLE = 300;
 
 /** A document, or a part of one under a heading. */
 export interface Section {
@@ -93,7 +94,7 @@ export class Layout {
     while (this.section.parent && LEVELS.indexOf(this.section.level) >= LEVELS.indexOf(level)) {
       this.section = this.section.parent;
     }
-    this.section = { level, title, parent: this.section };
+    this.section = { level, title: title.slice(0, LONGEST_TITLE), parent: this.section };
     for (const [, label = ""] of title.matchAll(/\\label\{([^{}]*)\}/g)) this.nameSection(labelOf(label));
     this.paragraph = undefined;
     this.isAfterHeading = true;

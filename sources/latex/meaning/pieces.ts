@@ -5,10 +5,18 @@ export interface Piece {
   kind: "word" | "mark" | "formula";
   /** A word in lower case, a mark of punctuation, or `$` for a formula. */
   text: string;
-  /** What a word shares with its plural. */
+  /** What a word shares with its plural. A formula has `$-` if a hyphen joins it to the next word. */
   stem: string;
-  symbols: string[];
-  isEmphasised: boolean;
+  symbols: readonly string[];
+  emphasis: Emphasis;
+}
+
+/** The higher it is, the likelier it marks a term: bold type often only stresses a word. */
+export enum Emphasis {
+  None,
+  Bold,
+  Italic,
+  AuthorsOwn,
 }
 
 const TOKEN = /\$\$?|\\(?:begin|end)\s*\{[^{}]{0,40}\}|\\['"`^~]|\\[A-Za-z@]+\*?|\\[\s\S]|[\p{L}\d]+|[{}.,;:()]/gu;
@@ -19,8 +27,26 @@ const CLOSERS = new Map([
   ["\\(", "\\)"],
   ["\\[", "\\]"],
 ]);
-const EMPHASIS = /\\(?:emph|textit|textbf|textsl|textsc|underline)\b/;
-const EMPHASIS_SWITCH = /\\(?:em|it|bf|sl|itshape|bfseries)\b/;
+/** Commands that emphasise their argument, and those that emphasise the rest of their group. */
+const STYLES = new Map([
+  ["\\emph", Emphasis.Italic],
+  ["\\textit", Emphasis.Italic],
+  ["\\textsl", Emphasis.Italic],
+  ["\\textbf", Emphasis.Bold],
+  ["\\underline", Emphasis.Bold],
+]);
+const SWITCHES = new Map([
+  ["\\em", Emphasis.Italic],
+  ["\\it", Emphasis.Italic],
+  ["\\itshape", Emphasis.Italic],
+  ["\\sl", Emphasis.Italic],
+  ["\\bf", Emphasis.Bold],
+  ["\\bfseries", Emphasis.Bold],
+]);
+const HYPHEN = /^(?:\\[a-z]+\{|\{\\[a-z]+ |\})?-/;
+const NO_SYMBOLS: readonly string[] = [];
+/** So much of a macro's body is searched for what kind of macro it is. */
+const MACRO_START = 200;
 /** Commands whose arguments are no part of the sentence. */
 const ASIDE = /^\\(?:label|[A-Za-z]*ref|cite[a-z]*|index[a-z]*|footnote(?:text)?|url|symlabel|[hv]space)\*?$/;
 /** Words that stand in a formula. One word alone is the name of an operator. */
@@ -78,25 +104,28 @@ function closerOf(token: string): string | undefined {
 }
 
 /** An author's `\define{term}` counts as emphasis, if that is what it stands for. */
-function emphasises(command: string, macros: Macros): boolean {
+function emphasisOf(command: string, macros: Macros): Emphasis {
   const macro = macros.get(command);
-  if (!macro) return EMPHASIS.test(command);
-  const isStyled = EMPHASIS.test(macro.body) || EMPHASIS_SWITCH.test(macro.body);
-  return isStyled && (macro.parameters > 0 || /^\\[a-z]+$/.test(macro.body)) && !/\$|\\ensuremath/.test(macro.body);
+  if (!macro || STYLES.has(command)) return STYLES.get(command) ?? Emphasis.None;
+  const body = macro.body.slice(0, MACRO_START);
+  const isStyled = body.match(/\\[a-z]+/g)?.some((inner) => STYLES.has(inner) || SWITCHES.has(inner));
+  const takesText = (macro.parameters > 0 || STYLES.has(body)) && !body.includes("$");
+  return isStyled && takesText ? Emphasis.AuthorsOwn : Emphasis.None;
 }
 
 export function piecesOf(passage: string, macros: Macros): Piece[] {
-  const latex = passage.replace(ACCENT, "$1");
+  const latex = passage.replace(ACCENT, "$1").replaceAll("\\-", "");
   const pieces: Piece[] = [];
-  /** For each group that is open, whether it is emphasised. */
-  const groups = [false];
-  let emphasisesNextGroup = false;
-  const add = (kind: Piece["kind"], text: string, symbols: string[] = []): void => {
-    const stem = kind === "word" ? stemOf(text) : text;
-    pieces.push({ kind, text: text.toLowerCase(), stem, symbols, isEmphasised: groups.at(-1) === true });
+  /** For each group that is open, its emphasis. */
+  const groups = [Emphasis.None];
+  let nextEmphasis = Emphasis.None;
+  const emphasis = (): Emphasis => groups.at(-1) as Emphasis;
+  const add = (kind: "word" | "mark", text: string): void => {
+    pieces.push({ kind, text: text.toLowerCase(), stem: stemOf(text), symbols: NO_SYMBOLS, emphasis: emphasis() });
   };
-  const addFormula = (formula: string): void => {
-    add("formula", "$", symbolsOf(formula, macros));
+  const addFormula = (formula: string, end: number): void => {
+    const stem = HYPHEN.test(latex.slice(end, end + 20)) ? "$-" : "$";
+    pieces.push({ kind: "formula", text: "$", stem, symbols: symbolsOf(formula, macros), emphasis: emphasis() });
     for (const [, inner = ""] of formula.matchAll(WORDS_IN_FORMULA)) {
       if (inner.includes(" ")) for (const word of inner.match(/\p{L}{2,}/gu) ?? []) add("word", word);
     }
@@ -110,11 +139,11 @@ export function piecesOf(passage: string, macros: Macros): Piece[] {
     const closer = closerOf(token);
     if (closer) {
       const end = endOfFormula(latex, from, closer);
-      addFormula(latex.slice(from, end));
       tokens.lastIndex = Math.min(latex.length, end + closer.length);
+      addFormula(latex.slice(from, end), tokens.lastIndex);
     } else if (token === "{") {
-      groups.push(emphasisesNextGroup || groups.at(-1) === true);
-      emphasisesNextGroup = false;
+      groups.push(Math.max(nextEmphasis, emphasis()));
+      nextEmphasis = Emphasis.None;
     } else if (token === "}") {
       if (groups.length > 1) groups.pop();
     } else if (!token.startsWith("\\")) {
@@ -123,13 +152,13 @@ export function piecesOf(passage: string, macros: Macros): Piece[] {
       add("mark", ";");
     } else if (ASIDE.test(token)) {
       tokens.lastIndex = skipGroups(latex, from);
-    } else if (EMPHASIS_SWITCH.test(token)) {
-      groups[groups.length - 1] = groups.length > 1;
-    } else if (emphasises(token, macros)) {
-      emphasisesNextGroup = true;
-    } else if (macros.get(token)?.body.includes("\\ensuremath")) {
+    } else if (SWITCHES.has(token)) {
+      if (groups.length > 1) groups[groups.length - 1] = SWITCHES.get(token) as Emphasis;
+    } else if (macros.get(token)?.body.slice(0, MACRO_START).includes("\\ensuremath")) {
       tokens.lastIndex = skipGroups(latex, from);
-      addFormula(latex.slice(match.index, tokens.lastIndex));
+      addFormula(latex.slice(match.index, tokens.lastIndex), tokens.lastIndex);
+    } else {
+      nextEmphasis = emphasisOf(token, macros);
     }
   }
   return pieces;

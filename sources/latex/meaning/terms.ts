@@ -1,8 +1,9 @@
 /** Finds the terms that a definition introduces: what it emphasises, and what each of these is said of. */
-import { type Piece, phraseOf } from "./pieces.js";
+import { Emphasis, type Piece, phraseOf } from "./pieces.js";
+import { isContent, topicOf } from "./words.js";
 
 export interface Term {
-  /** The stems of its words, with `$` for a formula: `$ module`. */
+  /** The stems of its words, with `$` for a formula: `$- module`. */
   stems: string[];
   /** What it is said of: `permutation`, for "a permutation is called *even*". A new noun has no subject. */
   subject: string[];
@@ -11,33 +12,19 @@ export interface Term {
 export const LONGEST_TERM = 8;
 /** So many pieces on each side of a term are searched for its subject. */
 const SUBJECT_REACH = 24;
-const SMALL_WORDS = new Set(
-  `a an the of in on to at by for with from over under into between and or not no if only iff then that this these those
-  such is are be been being was it its we our let say said call called define defined definition denote denoted mean
-  means also any all each every some two three given as which whose where when will shall can may have has there known
-  simply short just sometimes often usually thus so write written above following case resp i e th st more other both
-  one do does assume suppose now either`.split(/\s+/),
-);
 const VERB = /^(?:is|are|means?|will|shall|if|to|as|consists?|denotes?|[.:;])$/;
 const LOOSE_END = /^(?:\$|of|in|on|to|at|by|for|with|from|over|under|the|an?)$/;
-
-function isContent({ kind, text }: Piece): boolean {
-  return kind === "word" && text.length > 1 && !SMALL_WORDS.has(text) && !/\d/.test(text);
-}
-
-export function contentOf(pieces: readonly Piece[]): string[] {
-  return pieces.filter(isContent).map(({ stem }) => stem);
-}
 
 /** The stretches of emphasis, each from its first piece up to its last. A formula does not interrupt one. */
 function emphasisedRanges(pieces: readonly Piece[]): { from: number; to: number }[] {
   const ranges: { from: number; to: number }[] = [];
-  for (const [at, { isEmphasised }] of pieces.entries()) {
-    if (!isEmphasised) continue;
+  const strongest = Math.max(Emphasis.Bold, ...pieces.filter(isContent).map(({ emphasis }) => emphasis));
+  for (const [at, { emphasis }] of pieces.entries()) {
+    if (emphasis !== strongest) continue;
     const last = ranges.at(-1);
     const continues = last && (last.to === at || (last.to === at - 1 && pieces[at - 1]?.kind === "formula"));
     if (continues) last.to = at + 1;
-    else ranges.push({ from: at, to: at + 1 });
+    else ranges.push({ from: pieces[at - 1]?.stem === "$-" ? at - 1 : at, to: at + 1 });
   }
   return ranges;
 }
@@ -49,7 +36,9 @@ function spellingsOf(span: readonly Piece[]): string[][] {
   const spans = opens >= 0 && closes > opens ? [span, span.toSpliced(opens, closes - opens)] : [span];
   return spans.flatMap((pieces) => {
     const kept = pieces.filter(({ kind }) => kind !== "mark");
-    const from = kept.findIndex(({ text }) => !/^(?:the|an?)$/.test(text));
+    const start = kept.findIndex(({ text }) => !/^(?:the|an?)$/.test(text));
+    // The "$n$-th root" is also "a root".
+    const from = kept[start + 1]?.text === "th" ? start + 2 : start;
     const to = kept.findLastIndex(({ text }) => !LOOSE_END.test(text)) + 1;
     const term = kept.slice(from, to);
     return term.some(isContent) && term.length <= LONGEST_TERM ? [term.map(({ stem }) => stem)] : [];
@@ -63,7 +52,7 @@ function wordsAround(pieces: readonly Piece[], from: number, to: number): string
   const after = pieces.slice(to, to + SUBJECT_REACH);
   const end = after.findIndex(({ text }) => VERB.test(text));
   const around = [...before.slice(start), ...after.slice(0, end < 0 ? undefined : end)];
-  return contentOf(around.filter(({ isEmphasised }) => !isEmphasised));
+  return topicOf(around.filter(({ emphasis }) => emphasis === Emphasis.None));
 }
 
 /** Whether a sentence begins with the term, as in "A *group* is", or names something by it: "is called a *group*". */
@@ -82,7 +71,7 @@ export function termsOf(pieces: readonly Piece[]): Term[] {
     const isNoun = isNewNoun(pieces, from, to);
     const around = wordsAround(pieces, from, to);
     // "Let $f$ be a morphism. We say that $f$ is *flat*" has its subject in the sentence before.
-    setting ??= contentOf(pieces.slice(0, from)).slice(0, SUBJECT_REACH);
+    setting ??= topicOf(pieces.slice(0, from)).slice(0, SUBJECT_REACH);
     const inherited = [...setting, ...(terms[0]?.stems ?? [])];
     const subject = isNoun && terms.length === 0 ? [] : [...new Set([...around, ...inherited])];
     for (const stems of spellings) terms.push({ stems, subject: subject.filter((word) => !stems.includes(word)) });
