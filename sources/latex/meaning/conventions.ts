@@ -11,12 +11,18 @@ import type { Macros } from "./formula.js";
 import { Glossary } from "./glossary.js";
 import { chapterOf, enclosing, type Layout, type Paragraph, type Section } from "./layout.js";
 import { lettersBoundAt, type Passage, readPassage } from "./passage.js";
-import { assumes, fixesLetters, isPassing, names, type Sentence, sentencesOf } from "./sentences.js";
+import { assumes, fixesLetters, fixesSetting, isPassing, names, type Sentence, sentencesOf } from "./sentences.js";
 import { termsOf } from "./terms.js";
 
 export interface Stated extends Convention {
   /** How many conventions were stated before it. */
   order: number;
+}
+
+/** A sentence that fixes letters. A statement that binds the `first` of them has a setting of its own. */
+interface Fixing {
+  stated: Stated;
+  first: string;
 }
 
 const MOST_CARRIED = 8;
@@ -32,10 +38,12 @@ export class Conventions {
   /** The standing conventions so far, by the section that they hold in. */
   private readonly standing = new Map<Section, Stated[]>();
   /** For each section, the latest sentence that fixed each letter in it. */
-  private readonly letters = new Map<Section, Map<string, Stated>>();
+  private readonly letters = new Map<Section, Map<string, Fixing>>();
   private readonly glossary = new Glossary<Stated>();
   /** The sentence just before, which may say how far the convention after it holds. */
   private leadIn = "";
+  /** The section of the latest statement. */
+  private lastStatedIn: Section | undefined;
   private count = 0;
 
   constructor(
@@ -57,29 +65,30 @@ export class Conventions {
   }
 
   /** Takes note of a statement, which may be a convention itself. */
-  readStatement(node: GraphNode, stated: Stated, passage: Passage, section: Section): void {
+  readStatement({ kind, sourceKind }: GraphNode, stated: Stated, passage: Passage, section: Section): void {
     const leadIn = /:$|\bfollowing\b/.test(this.leadIn) ? this.leadIn : "";
     this.leadIn = "";
-    if (node.kind === "note" && ENVIRONMENT.test(node.sourceKind)) {
-      const extent = this.extents.statedIn(stated.text, section) ?? this.extents.statedIn(leadIn, section);
-      const isAssumption = assumes(stated.text) || !/^(?:convention|notation)/.test(node.sourceKind);
-      if (extent) append(this.standing, extent, stated);
-      else if (isAssumption)
-        append(this.standing, isForConventions(section) ? widened(section) : mainSectionOf(section), stated);
-      else if (!this.introduce(stated, passage, widened(section))) {
-        append(this.standing, widened(section), stated);
-      }
+    this.lastStatedIn = section;
+    if (kind !== "note" || !ENVIRONMENT.test(sourceKind)) return;
+
+    const extent = this.extents.statedIn(stated.text, section) ?? this.extents.statedIn(leadIn, section);
+    const isAssumption = assumes(stated.text) || !/^(?:convention|notation)/.test(sourceKind);
+    if (extent) {
+      append(this.standing, extent, stated);
+    } else if (isAssumption) {
+      append(this.standing, isForConventions(section) ? widened(section) : mainSectionOf(section), stated);
+      this.fixLetters(stated, chapterOf(section));
+    } else {
+      const introducesSomething = this.introduce(stated, passage, widened(section));
+      if (!introducesSomething) append(this.standing, widened(section), stated);
     }
-    this.glossary.count(passage);
   }
 
   /** The conventions that a statement carries, in source order. It always carries those that it cites. */
   carriedBy(passage: Passage, section: Section, cited: readonly Stated[]): Convention[] {
     const around = enclosing(section);
     const standing = around.flatMap((extent) => this.standing.get(extent) ?? []);
-    const fixed = around.flatMap((extent) => this.letters.get(extent) ?? []);
-    const free = fixed.length > 0 ? [...passage.symbols].filter((symbol) => !passage.bound.has(symbol)) : [];
-    const fixing = free.flatMap((symbol) => fixed.find((letters) => letters.has(symbol))?.get(symbol) ?? []);
+    const fixing = this.fixingFor(passage, around);
     const likeliestFirst = new Set([...cited, ...standing, ...fixing, ...this.glossary.usedBy(passage, section)]);
     return [...likeliestFirst]
       .slice(0, MOST_CARRIED)
@@ -93,6 +102,7 @@ export class Conventions {
     const extent = assumes(text) || names(text) ? this.extents.statedIn(text, section) : undefined;
     const around = widened(section);
     if (extent) append(this.standing, extent, stated);
+    else if (fixesSetting(text) && section !== this.lastStatedIn) this.fixSetting(stated, around);
     else if (fixesLetters(text)) this.fixLetters(stated, around);
     else if (isForConventions(section) && assumes(text)) append(this.standing, around, stated);
     else if (isForConventions(section)) this.introduce(stated, readPassage(text, this.macros), around);
@@ -103,14 +113,34 @@ export class Conventions {
     return this.glossary.define(stated, passage, termsOf(passage.pieces), section);
   }
 
+  /** What a section opens by fixing holds in all of it, and in the rest of the chapter wherever its letters are used. */
+  private fixSetting(stated: Stated, section: Section): void {
+    append(this.standing, section, stated);
+    this.fixLetters(stated, chapterOf(section));
+  }
+
   private fixLetters(stated: Stated, extent: Section): void {
     const { pieces } = readPassage(stated.text, this.macros);
-    const letters = this.letters.get(extent) ?? new Map<string, Stated>();
-    this.letters.set(extent, letters);
     // "Fix a ring $K$" has no word just before the letter that would bind it.
-    const alone = /\bfix\b/i.test(stated.text) ? pieces.filter(({ symbols }) => symbols.length === 1) : [];
-    const bound = pieces.flatMap(({ kind }, at) => (kind === "formula" ? lettersBoundAt(pieces, at) : []));
-    for (const letter of [...alone.flatMap(({ symbols }) => symbols), ...bound]) letters.set(letter, stated);
+    const bindsAll = /\bfix\b/i.test(stated.text);
+    const letters = pieces.flatMap(({ kind, symbols }, at) => {
+      if (kind !== "formula") return [];
+      return bindsAll && symbols.length === 1 ? symbols : lettersBoundAt(pieces, at);
+    });
+    const fixed = this.letters.get(extent) ?? new Map<string, Fixing>();
+    this.letters.set(extent, fixed);
+    for (const letter of letters) fixed.set(letter, { stated, first: letters[0] as string });
+  }
+
+  /** The sentences that fixed the letters which a statement leaves free. */
+  private fixingFor({ symbols, bound }: Passage, around: readonly Section[]): Stated[] {
+    const fixed = around.flatMap((extent) => this.letters.get(extent) ?? []);
+    if (fixed.length === 0) return [];
+    return [...symbols]
+      .filter((symbol) => !bound.has(symbol))
+      .flatMap((symbol) => fixed.find((letters) => letters.has(symbol))?.get(symbol) ?? [])
+      .filter(({ first }) => !bound.has(first))
+      .map(({ stated }) => stated);
   }
 }
 

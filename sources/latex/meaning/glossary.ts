@@ -176,7 +176,8 @@ export class Glossary<Owner> {
       if (!longest) continue;
       const previous = pieces[at - 1];
       // What is emphasised is being defined here, if only for this statement.
-      if (!pieces[at]?.emphasis && !(previous && isModifier(previous))) found.add(this.terms.get(longest.key) as Sense<Owner>[]);
+      if (!pieces[at]?.emphasis && !(previous && isModifier(previous)))
+        found.add(this.terms.get(longest.key) as Sense<Owner>[]);
       at = longest.end - 1;
     }
     return [...found];

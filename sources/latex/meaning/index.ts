@@ -17,13 +17,17 @@ export { Layout } from "./layout.js";
 /** What a statement that refers to an earlier one takes from it. */
 interface Earlier {
   node: GraphNode;
-  stated: Stated;
+  /** The settings that it cites, and then its own text. */
+  setting: Stated[];
   definitions: string[];
 }
 
 const BORROWS_SETTING =
   /\b(?:setting|situation|set-?up|notations?|assumptions?|hypothes[ei]s)\b[^.]{0,80}\\[A-Za-z]*ref\b/i;
 const SETTING = /^(?:convention|notation|assumption|hypothes|situation|set-?up|setting)/;
+/** A chain of statements, each in the setting of the one before, hands on no more than this. */
+const MOST_BORROWED = 3;
+const MOST_DEFINITIONS = 32;
 
 function keyOf({ file, line, column }: Place): string {
   return `${file}:${line}:${column}`;
@@ -62,36 +66,51 @@ class MeaningReader {
     const definitions = new Set([
       ...cited.filter((earlier) => earlier.node.kind === "definition").map((earlier) => earlier.node.id),
       ...this.definitions.usedBy(passage, section).filter((id) => id !== node.id),
+      ...settings.flatMap((earlier) => earlier.definitions),
     ]);
-    const conventions = this.conventions.carriedBy(
-      passage,
-      section,
-      settings.map(({ stated }) => stated),
-    );
+    const borrowed = settings.flatMap(({ setting }) => setting);
+    const conventions = this.conventions.carriedBy(passage, section, borrowed);
 
     const stated = this.conventions.state({ file: node.file, line: node.line, text: node.statement });
-    const earlier = { node, stated, definitions: [...definitions] };
+    const earlier = {
+      node,
+      setting: [...borrowed, stated].slice(-MOST_BORROWED),
+      definitions: [...definitions].slice(0, MOST_DEFINITIONS),
+    };
     for (const label of labels) own.set(label, earlier);
     for (const name of [node.id, ...node.aliases]) this.byName.set(name, earlier);
     // What a proof defines or assumes holds for that proof alone.
     if (!isInProof) this.conventions.readStatement(node, stated, passage, section);
     this.definitions.count(passage);
 
-    const inferred = this.infersEdges ? [...definitions, ...settings.flatMap((earlier) => earlier.definitions)] : [];
+    const inferred = this.infersEdges ? definitions : [];
     return { ...node, weakUses: [...node.weakUses, ...inferred], ...(conventions.length > 0 ? { conventions } : {}) };
   }
+}
+
+/** The node of each statement. One place has several where a file is included twice, or a macro makes statements. */
+function nodesByBlock(nodes: readonly GraphNode[], blocks: readonly Block[]): Map<Block, GraphNode> {
+  const atPlace = new Map<string, GraphNode[]>();
+  for (const node of nodes.toReversed()) {
+    if (!node.blueprint) continue;
+    const key = keyOf(node.blueprint.statementAt);
+    const sharing = atPlace.get(key) ?? [];
+    sharing.push(node);
+    atPlace.set(key, sharing);
+  }
+  const byBlock = new Map<Block, GraphNode>();
+  for (const block of blocks) {
+    const node = block.kind === "statement" && atPlace.get(keyOf(block.bodyAt))?.pop();
+    if (node) byBlock.set(block, node);
+  }
+  return byBlock;
 }
 
 /** The nodes with their conventions and, unless the source states its own edges, with weak edges to definitions. */
 export function withMeaning(nodes: readonly GraphNode[], layout: Layout, macros: readonly Macro[]): GraphNode[] {
   const statesEdges = nodes.some(({ uses, external }) => uses.length + external.length > 0);
   const reader = new MeaningReader(layout, new Map(macros.map((macro) => [macro.name, macro])), !statesEdges);
-  const byPlace = new Map(nodes.flatMap((node) => (node.blueprint ? [[keyOf(node.blueprint.statementAt), node]] : [])));
-  const byBlock = new Map<Block, GraphNode>();
-  for (const block of layout.blocks) {
-    const node = block.kind === "statement" && byPlace.get(keyOf(block.bodyAt));
-    if (node) byBlock.set(block, node);
-  }
+  const byBlock = nodesByBlock(nodes, layout.blocks);
   const read = new Map<GraphNode, GraphNode>();
   for (const block of inReadingOrder(layout.blocks, byBlock)) {
     const node = byBlock.get(block);

@@ -9,7 +9,7 @@ export interface Sentence {
 }
 
 const SENTENCE_END =
-  /(?<=[.?!]\)?)\s+(?=[A-Z\\(])|\n[ \t]*\n\s*|\\item\b\s*|\\(?:begin|end)\{(?:itemize|enumerate)\}\s*/g;
+  /(?<=[.?!]\)?)\s+(?=[A-Z\\(])|(?<!\\begin\{\w{1,12}\*?\}[ \t]{0,8})\n[ \t]*\n\s*|\\item\b\s*|\\(?:begin|end)\{(?:itemize|enumerate)\}\s*/g;
 const SPACING = /^(?:\\(?:noindent|(?:small|med|big)skip|par)\b\s*)+/;
 const WE = String.raw`\b(?:we|let us|let's) (?:(?:will|shall|also|always|now|throughout|tacitly|further|henceforth) )*`;
 const ASSUMES = new RegExp(
@@ -31,7 +31,7 @@ const NAMES = new RegExp(
 );
 const FIXES_LETTERS = /^(?:(?:now|next|first),? )?(?:let us fix|we (?:now )?fix|fix|let|suppose|assume) (?!us\b)/i;
 const PASSING =
-  /\b(?:proof|example|exercise|recall|we (?:will |shall )?(?:prove|show|discuss|study|see|explain)|goal|aim)\b/i;
+  /\b(?:proof|example|exercise|recall|occasionally|sometimes|we (?:will |shall )?(?:prove|show|discuss|study|see|explain)|goal|aim)\b/i;
 
 /** The sentences of a paragraph. A list that a sentence opens belongs to it, unless `itemsApart`. */
 export function sentencesOf({ file, text, lines }: Paragraph, itemsApart: boolean): Sentence[] {
@@ -73,6 +73,11 @@ export function names(sentence: string): boolean {
 /** "Let $G$ be a group". */
 export function fixesLetters(sentence: string): boolean {
   return FIXES_LETTERS.test(sentence);
+}
+
+/** "Fix a field $k$", which is meant to last, as "fix some $n$" in an argument is not. */
+export function fixesSetting(sentence: string): boolean {
+  return fixesLetters(sentence) && /\bfix,? (?:once and for all,? )?(?:an?|two) \w/i.test(sentence);
 }
 
 /** A sentence about the argument at hand, or about what the text is going to do, says nothing of later statements. */
