@@ -24,6 +24,10 @@ export class Budget {
     this.paths.add(file.path);
   }
 
+  hasRead(path: string): boolean {
+    return this.paths.has(path);
+  }
+
   spend(tokens: number, cause: LatexToken): void {
     this.left -= tokens;
     if (this.left >= 0) return;

@@ -1,6 +1,6 @@
 /** A call of a macro: its arguments, and its body with those in place. */
 import type { Parameter } from "./parameters.js";
-import { type LatexToken, partOf, type Scanner, tokensAt } from "./tokens.js";
+import { type LatexToken, partOf, placed, type Scanner, tokensAt } from "./tokens.js";
 
 /** What xparse passes for an optional argument that is left out, and for a flag. */
 export const NO_VALUE = "-NoValue-";
@@ -12,16 +12,16 @@ export interface Call {
   token: LatexToken;
   values: LatexToken[][];
   /** The arguments with their brackets, to be put back if the call is to stay in the text. */
-  written: LatexToken[];
+  written: () => LatexToken[];
 }
 
 interface Argument {
   value: LatexToken[];
-  written: LatexToken[];
+  written: () => LatexToken[];
 }
 
 function passed(tokens: readonly LatexToken[]): LatexToken[] {
-  return tokens.map((token) => (token.depth === 0 ? { ...token, isPassed: true } : token));
+  return tokens.map((token) => (token.depth === 0 ? placed(token, token, 0, true) : token));
 }
 
 export function enclosed(origin: LatexToken, open: string, tokens: readonly LatexToken[], close: string): LatexToken[] {
@@ -30,7 +30,7 @@ export function enclosed(origin: LatexToken, open: string, tokens: readonly Late
 
 function readArgument(scanner: Scanner, origin: LatexToken, parameter: Parameter): Argument | undefined {
   const argument = (open: string, tokens: LatexToken[] | undefined, close: string): Argument | undefined =>
-    tokens && { value: passed(tokens), written: enclosed(origin, open, tokens, close) };
+    tokens && { value: passed(tokens), written: () => enclosed(origin, open, tokens, close) };
   switch (parameter.kind) {
     case "mandatory": {
       const group = scanner.group();
@@ -40,11 +40,13 @@ function readArgument(scanner: Scanner, origin: LatexToken, parameter: Parameter
       return argument("", scanner.until(parameter.delimiter), parameter.delimiter);
     case "optional": {
       const { open, close, fallback = NO_VALUE } = parameter;
-      return argument(open, scanner.between(open, close), close) ?? { value: tokensAt(origin, fallback), written: [] };
+      return (
+        argument(open, scanner.between(open, close), close) ?? { value: tokensAt(origin, fallback), written: () => [] }
+      );
     }
     case "flag": {
       const isSet = scanner.takeCharacter(parameter.character);
-      const written = isSet ? tokensAt(origin, parameter.character) : [];
+      const written = (): LatexToken[] => (isSet ? tokensAt(origin, parameter.character) : []);
       return { value: tokensAt(origin, isSet ? FLAG_SET : FLAG_UNSET), written };
     }
   }
@@ -59,28 +61,43 @@ export function readCall(scanner: Scanner, token: LatexToken, parameters: readon
     if (!argument) break;
     found.push(argument);
   }
-  const written = found.flatMap((argument) => argument.written);
+  const written = (): LatexToken[] => found.flatMap((argument) => argument.written());
   if (found.length < parameters.length) {
-    scanner.putBack(written);
+    scanner.putBack(written());
     return undefined;
   }
   return { token: { ...token, end: scanner.end }, values: found.map(({ value }) => value), written };
 }
 
-/** A token of a body, with the arguments for its `#1` to `#9`, and `#` for its `##`. */
+/** A token of a body that has a `#`, with the arguments for its `#1` to `#9`, and `#` for its `##`. */
 function withArguments(token: LatexToken, values: readonly LatexToken[][]): LatexToken[][] {
-  if (token.kind !== "text" || !token.text.includes("#")) return [[token]];
   return Array.from(token.text.matchAll(/#[#1-9]?|[^#]+/g), ({ 0: text, index }) => {
     const value = /^#\d$/.test(text) ? values[Number(text[1]) - 1] : undefined;
     return value ?? [partOf(token, index, index + (text === "##" ? 1 : text.length))];
   });
 }
 
-/** The pieces of a call's expansion. They are not joined, so that their size is known before they are copied. */
-export function piecesOf({ token: call, values }: Call, body: readonly LatexToken[]): LatexToken[][] {
-  const { file, start, end } = call;
+/** The body with the call's arguments in place. `spend` is told of each piece before it is copied. */
+export function substitute(
+  { token: call, values }: Call,
+  body: readonly LatexToken[],
+  spend: (piece: readonly LatexToken[]) => void,
+): LatexToken[] {
   const depth = call.depth + 1;
-  return body.flatMap((token) => withArguments(token.isPassed ? token : { ...token, file, start, end, depth }, values));
+  const expansion: LatexToken[] = [];
+  spend(body);
+  for (const written of body) {
+    const token = placed(written, written.isPassed ? written : call, depth, written.isPassed);
+    if (token.kind !== "text" || !token.text.includes("#")) {
+      expansion.push(token);
+      continue;
+    }
+    for (const piece of withArguments(token, values)) {
+      spend(piece);
+      for (const inner of piece) expansion.push(placed(inner, inner, depth, inner.isPassed));
+    }
+  }
+  return expansion;
 }
 
 /** Joins the `#` that a `##` left with the digit after it, so that a macro that a macro defines has its parameters. */

@@ -1,6 +1,6 @@
 /** The commands of LaTeX, xparse, etoolbox and ifthen that choose between two arguments: `\iftoggle{name}{yes}{no}`. */
 import { FLAG_SET, NO_VALUE } from "./calls.js";
-import { type LatexToken, textOf } from "./tokens.js";
+import { type LatexToken, Scanner, textOf } from "./tokens.js";
 
 /** What a test can ask. */
 export interface Facts {
@@ -41,12 +41,19 @@ function xparse(name: string, test: (operand: string) => boolean): [string, Choi
   });
 }
 
-/** The tests of `\ifthenelse` that are worked out: one boolean, or a comparison of plain texts. */
+/** The tests of `\ifthenelse` that are worked out: one boolean, or one comparison of texts. */
 function ifThenTest(operand: LatexToken[], facts: Facts): boolean | undefined {
-  const [, test, first = "", second] =
-    /^\\(boolean|equal|isempty)\s*\{([^{}\\]*)\}(?:\{([^{}\\]*)\})?$/.exec(facts.valueOf(operand)) ?? [];
-  if (test === "boolean") return facts.condition(first);
-  return test ? first === (second ?? "") : undefined;
+  const [start] = operand;
+  if (!start) return undefined;
+  const scanner = Scanner.of(start.file, operand);
+  const test = scanner.single()?.text;
+  const first = facts.valueOf(scanner.group() ?? []);
+  const second = facts.valueOf(scanner.group() ?? []);
+  if (scanner.single()) return undefined;
+  if (test === "\\boolean") return facts.condition(first);
+  // A command that is left after expansion could stand for any text, though hardly for none.
+  const isPlain = !first || !second || !`${first}${second}`.includes("\\");
+  return (test === "\\equal" || test === "\\isempty") && isPlain ? first === second : undefined;
 }
 
 const toggle = choice((name, facts) => facts.toggle(facts.valueOf(name)));

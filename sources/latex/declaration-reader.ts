@@ -14,10 +14,8 @@ export class DeclarationReader {
   /** If `token` declares something, reads the whole declaration. */
   read(scanner: Scanner, token: LatexToken): boolean {
     const command = token.text;
-    const { conditions } = this.declarations;
-    // `\drafttrue` sets `\ifdraft`.
-    const [, switched, value] = /^\\([\w@]+)(true|false)$/.exec(command) ?? [];
-    if (switched && conditions.has(`\\if${switched}`)) conditions.set(`\\if${switched}`, value === "true");
+    const condition = this.declarations.conditionSetBy(command);
+    if (condition) this.declarations.conditions.set(condition, command.endsWith("true"));
     else if (SWITCH.test(command)) this.readSwitch(scanner, command);
     else if (NEW_THEOREM.test(command)) this.readNewTheorem(scanner, command);
     else if (command === "\\declaretheorem") this.readDeclareTheorem(scanner, token);

@@ -51,6 +51,12 @@ export class Declarations {
     this.environments.set(name, { opening, opens: [...new Set(opens.flat())].slice(0, MOST_WRAPPED) });
   }
 
+  /** The conditional that a command sets, as `\drafttrue` sets `\ifdraft`. */
+  conditionSetBy(command: string): string | undefined {
+    const [, name] = /^\\(.+)(?:true|false)$/.exec(command) ?? [];
+    return name && this.conditions.has(`\\if${name}`) ? `\\if${name}` : undefined;
+  }
+
   isDeclared(environment: string): boolean {
     return this.styles.has(environment) || this.environments.has(environment);
   }

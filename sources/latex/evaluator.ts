@@ -3,7 +3,7 @@
  * loops over lists. Each step reads a command's arguments from a scanner, and puts the result back in front of it.
  */
 import { type Budget, sizeOf } from "./budget.js";
-import { type Call, enclosed, piecesOf, readCall } from "./calls.js";
+import { type Call, enclosed, readCall, substitute } from "./calls.js";
 import { CHOICES, type Choice, type Facts } from "./choices.js";
 import { BUILT_IN } from "./commands.js";
 import { Conditionals } from "./conditionals.js";
@@ -14,7 +14,7 @@ import { Roles } from "./roles.js";
 import { isBlank, type LatexToken, Scanner, textOf, tokensAt } from "./tokens.js";
 
 /** A macro that has come through this many others stays as it is, and so does an argument within this many others. */
-const DEEPEST = 100;
+export const DEEPEST = 100;
 const NOTHING = /^\\(?:@?undefined|relax)$/;
 
 /** What the evaluator knows of the files around the document. */
@@ -54,10 +54,7 @@ export class Evaluator {
   }
 
   expansionOf(call: Call, { tokens }: Definition): LatexToken[] {
-    const depth = call.token.depth + 1;
-    const pieces = piecesOf(call, tokens);
-    for (const piece of pieces) this.budget.spend(sizeOf(piece) + 1, call.token);
-    return pieces.flat().map((token) => (token.depth === depth ? token : { ...token, depth }));
+    return substitute(call, tokens, (piece) => this.budget.spend(sizeOf(piece) + 1, call.token));
   }
 
   /** Replaces a call of the author's macro by its expansion. Like the next method, it says whether it did. */
@@ -83,6 +80,12 @@ export class Evaluator {
         return this.putCommand(scanner, token, scanner.group());
       case "\\expandafter":
         return this.expandAfter(scanner);
+      case "\\@ifstar":
+        return this.chooseByNext(scanner, () => scanner.star());
+      case "\\@ifnextchar": {
+        const wanted = scanner.single()?.text ?? "";
+        return this.chooseByNext(scanner, () => scanner.comesNext(wanted));
+      }
       case "\\docsvlist":
         return this.loop(scanner, token, tokensAt(token, "\\do"));
       case "\\forcsvlist":
@@ -169,10 +172,10 @@ export class Evaluator {
   }
 
   private compare(scanner: Scanner): boolean | undefined {
-    const operand = (): string => scanner.take(({ kind }) => kind === "command")?.text ?? "";
-    const first = operand();
-    const second = operand();
-    if (!first || !second) return undefined;
+    const first = scanner.single()?.text ?? "";
+    const second = scanner.single()?.text ?? "";
+    if (first === second) return true;
+    if (!first.startsWith("\\") || !second.startsWith("\\")) return false;
     if (NOTHING.test(first)) return !this.isDefined(second);
     if (NOTHING.test(second)) return !this.isDefined(first);
     const [one, other] = [first, second].map((name) =>
@@ -184,11 +187,22 @@ export class Evaluator {
   private choose(scanner: Scanner, token: LatexToken, { operands, branches, test }: Choice): boolean {
     const call = readCall(scanner, token, Array(operands + branches.length).fill(MANDATORY));
     if (!call) return false;
-    this.budget.spend(call.written.length, token);
+    this.budget.spend(
+      call.values.reduce((size, value) => size + value.length, 0),
+      token,
+    );
     const outcome = test(call.values.slice(0, operands), this.facts);
-    if (outcome === undefined) scanner.putBack(call.written);
+    if (outcome === undefined) scanner.putBack(call.written());
     else if (branches.includes(outcome)) scanner.putBack(call.values[operands + branches.indexOf(outcome)] ?? []);
     return outcome !== undefined;
+  }
+
+  /** Chooses between two arguments by what comes after them. */
+  private chooseByNext(scanner: Scanner, test: () => boolean): boolean {
+    const ifTrue = scanner.operand() ?? [];
+    const ifFalse = scanner.operand() ?? [];
+    scanner.putBack(test() ? ifTrue : ifFalse);
+    return true;
   }
 
   private putCommand(scanner: Scanner, token: LatexToken, name: LatexToken[] | undefined): boolean {

@@ -12,6 +12,11 @@ export class Groups {
 
   constructor(private readonly macros: MacroTable) {}
 
+  /** A command has been read with its arguments, so a brace that comes next is none of them. */
+  endArguments(): void {
+    this.awaitsArgument = false;
+  }
+
   /** Takes each token that is read as text. */
   accept(token: LatexToken): void {
     if (token.text === "{") {

@@ -2,22 +2,33 @@
 import { dirname, join, resolve } from "node:path";
 import { findInclude, type Includes, type SourceFile } from "../source.js";
 
+export function hasDocumentBody({ text }: SourceFile): boolean {
+  return /^[^%\n]*?\\begin\s*\{document\}/m.test(text);
+}
+
+/** Whether a file is for the `subfiles` package, which can read it within its main file or alone. */
+export function isSubfile({ text }: SourceFile): boolean {
+  return /^[ \t]*\\documentclass.*\{subfiles\}/m.test(text);
+}
+
 export class DocumentFiles {
   private readonly rootFolder: string;
   private readonly packages = new Set<string>();
 
   constructor(
-    root: SourceFile,
+    readonly root: SourceFile,
     private readonly includes: Includes,
   ) {
     this.rootFolder = dirname(root.path);
   }
 
-  /** The folders in which a command of the file `from` looks, in order. */
-  foldersFor(command: string, from: SourceFile): string[] {
+  /** The folders in which a command of the file `from` looks, in order. `inputPath` is a list such as `{a/}{b/}`. */
+  foldersFor(command: string, from: SourceFile, inputPath: string): string[] {
     const ownFolder = dirname(from.path);
     if (command.startsWith("\\subfile")) return [ownFolder, this.rootFolder];
-    return command.startsWith("\\sub") ? [ownFolder] : [this.rootFolder, ownFolder];
+    if (command.startsWith("\\sub")) return [ownFolder];
+    const listed = Array.from(inputPath.matchAll(/\{([^{}]*)\}/g), ([, folder = ""]) => join(this.rootFolder, folder));
+    return [this.rootFolder, ...listed, ownFolder];
   }
 
   find(name: string, folders: string[]): SourceFile | undefined {

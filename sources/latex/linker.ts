@@ -69,6 +69,7 @@ function sharedLabels(statements: readonly StatementPassage[]): Set<string> {
 class Linker {
   private readonly nodes = new Map<StatementPassage, GraphNode>();
   private readonly ids = new Set<string>();
+  private readonly isBlueprint: boolean;
   private readonly labels: Labels;
   private readonly firstReadings = new Map<string, StatementPassage | ProofPassage>();
   /** The labels that statements of several documents have. */
@@ -82,6 +83,7 @@ class Linker {
   private readonly warnings: string[] = [];
 
   constructor(private readonly outline: DocumentOutline) {
+    this.isBlueprint = [...outline.statements, ...outline.proofs].some(({ uses }) => uses.length > 0);
     this.labels = new Labels(outline.documents);
     this.sharedLabels = sharedLabels(outline.statements);
   }
@@ -89,17 +91,17 @@ class Linker {
   link(): TheoremGraph {
     const { statements, proofs, warnings, unknownEnvironments } = this.outline;
     const groupOf = grouping(statements);
-    const isBlueprint = [...statements, ...proofs].some(({ uses }) => uses.length > 0);
     for (const statement of statements) {
       const original = this.originalOf(statement);
       if (original?.kind === "statement") this.addRepeat(statement, original);
-      else this.addStatement(statement, groupOf(statement), isBlueprint);
+      else this.addStatement(statement, groupOf(statement));
     }
     for (const proof of proofs) {
       if (!this.originalOf(proof)) this.addProof(proof);
     }
     for (const [statement, node] of this.nodes) {
       this.cite(node, statement);
+      if (!this.isBlueprint) this.referAcross(node, statement);
       if (statement.inside) this.owners.get(statement.inside)?.weakUses.push(node.id);
     }
     for (const [name, [first, ...others]] of this.unresolved) {
@@ -139,13 +141,13 @@ class Linker {
     );
   }
 
-  private addStatement(statement: StatementPassage, group: string, isBlueprint: boolean): void {
+  private addStatement(statement: StatementPassage, group: string): void {
     const { place, style, labels, flags, document } = statement;
     const prefix = this.labels.prefixOf(document);
     const name = labels[0] || `${style.word}@${stemOf(place.file)}:${place.line}`;
     const title = statement.title ? plainText(statement.title) : "";
     // In a blueprint, what has neither number nor label is an announcement of a result that is stated again later.
-    const announces = isBlueprint && labels.length === 0 && style.counter === undefined;
+    const announces = this.isBlueprint && labels.length === 0 && style.counter === undefined;
     const inMathlib = flags.has("\\mathlibok");
     const id = takeDistinct(this.sharedLabels.has(name) ? prefix + name : name, this.ids);
     const prefixed = prefix ? labels.map((label) => prefix + label).filter((label) => label !== id) : [];
@@ -188,7 +190,7 @@ class Linker {
   }
 
   /** A proof belongs to what its `\proves` names, or else to what its title names, or else to what it follows. */
-  private ownerOf({ proves, title, follows, document }: ProofPassage): GraphNode | undefined {
+  private ownerOf({ proves, title, follows, awaited, document }: ProofPassage): GraphNode | undefined {
     if (proves) {
       const owner = this.named(document, proves.name);
       if (!owner) {
@@ -200,6 +202,8 @@ class Linker {
     }
     const subject = this.labels.find(document, subjectOf(title))?.node;
     if (subject || !follows) return subject;
+    // leanblueprint gives a proof to the remark before it, and a blueprint must read here as it does there.
+    if (awaited && !this.isBlueprint) return this.nodes.get(awaited);
     return follows.kind === "statement" ? this.nodes.get(follows) : this.owners.get(follows);
   }
 
@@ -216,6 +220,14 @@ class Linker {
     const isInnerProof = proof.follows?.kind === "proof" && !proof.proves;
     const isMarked = proof.flags.has("\\leanok") || proof.flags.has("\\mathlibok");
     if (isMarked && !isInnerProof) node.blueprint.proofOk = true;
+  }
+
+  /** A statement needs the definitions of other documents that it refers to. `meaning/` finds those of its own. */
+  private referAcross(node: GraphNode, { document, references }: StatementPassage): void {
+    for (const label of references) {
+      const used = document.labels.has(label) ? undefined : this.labels.find(document, label)?.node;
+      if (used?.kind === "definition") node.weakUses.push(used.id);
+    }
   }
 
   private refer(node: GraphNode, { document, place }: ProofPassage, label: string): void {

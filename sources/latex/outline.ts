@@ -60,6 +60,8 @@ export interface ProofPassage extends PassageContent {
   proves: CitedLabel | undefined;
   /** What it belongs to if it does not say: the statement before it, or the proof around it. */
   follows: Passage | undefined;
+  /** The theorem before it, if nothing but remarks stands between them. */
+  awaited: StatementPassage | undefined;
 }
 
 type Passage = StatementPassage | ProofPassage;
@@ -183,7 +185,8 @@ export class DocumentOutline {
       kind: "proof",
       ...emptyContent(begin, this.document),
       proves: undefined,
-      follows: this.awaitingProof ?? this.latest,
+      follows: this.latest,
+      awaited: this.awaitingProof,
     };
     this.awaitingProof = undefined;
     this.proofs.push(proof);

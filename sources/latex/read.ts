@@ -8,8 +8,8 @@ import type { Includes, SourceFile } from "../source.js";
 import { Budget } from "./budget.js";
 import { withClaimedStatuses } from "./claims.js";
 import { Declarations } from "./declarations.js";
-import { Expander, hasDocumentBody } from "./expander.js";
-import { documentKey } from "./inclusion.js";
+import { Expander, type ExpanderDeps } from "./expander.js";
+import { documentKey, hasDocumentBody, isSubfile } from "./inclusion.js";
 import { linkOutline } from "./linker.js";
 import { Layout, withMeaning } from "./meaning/index.js";
 import { DocumentOutline } from "./outline.js";
@@ -18,7 +18,7 @@ import { DocumentOutline } from "./outline.js";
 const RANKS = { document: 0, subfile: 1, fragment: 2 };
 
 function rankOf(file: SourceFile): number {
-  if (/^[ \t]*\\documentclass.*\{subfiles\}/m.test(file.text)) return RANKS.subfile;
+  if (isSubfile(file)) return RANKS.subfile;
   return /^[ \t]*\\documentclass/m.test(file.text) || hasDocumentBody(file) ? RANKS.document : RANKS.fragment;
 }
 
@@ -28,22 +28,24 @@ export function readLatex(roots: readonly SourceFile[], includes: Includes): The
   const layout = new Layout(declarations);
   // `*.tex` in a shell names a document and its chapters alike. Documents go first, and no chapter is read again.
   const documentsFirst = roots.map((root) => ({ root, rank: rankOf(root) })).toSorted((a, b) => a.rank - b.rank);
-  const onExternal = (prefix: string, key: string): void => outline.document.addExternal(prefix, key);
-  const deps = { declarations, includes, budget: new Budget(), onExternal };
-  const readPaths = new Set<string>();
+  const deps: ExpanderDeps = {
+    declarations,
+    includes,
+    budget: new Budget(),
+    onEvent: (event) => {
+      outline.accept(event);
+      layout.accept(event);
+    },
+    onExternal: (prefix, key) => outline.document.addExternal(prefix, key),
+  };
   for (const { root, rank } of documentsFirst) {
-    if (readPaths.has(root.path)) continue;
+    if (deps.budget.hasRead(root.path)) continue;
     if (rank !== RANKS.fragment) {
       declarations.macros.beginDocument();
       declarations.counters.beginDocument();
       outline.beginDocument(documentKey(root.path));
     }
-    const expander = new Expander(root, deps, (event) => {
-      readPaths.add(event.file.path);
-      outline.accept(event);
-      layout.accept(event);
-    });
-    expander.expand();
+    new Expander(root, deps).expand();
     outline.refuseOpenPassage();
   }
   const { nodes, warnings } = linkOutline(outline);

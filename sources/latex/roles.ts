@@ -57,12 +57,8 @@ export class Roles {
     const choosesText = takesText && uses((command) => SWITCH_TEST.test(command) || conditions.has(command));
     const makesEnvironment = [...reached].some(({ body }) => this.makesEnvironment(body));
     if (choosesText || makesEnvironment || uses((command) => SHAPES_DOCUMENT.test(command))) return "structure";
-    const setsCondition = (command: string): boolean =>
-      conditions.has(command.replace(/^\\(.+)(?:true|false)$/, "\\if$1"));
-    const hasEffect = uses(
-      (command) =>
-        DECLARES.test(command) || REFERENCE.test(command) || (!conditions.has(command) && setsCondition(command)),
-    );
+    const setsCondition = (command: string): boolean => this.declarations.conditionSetBy(command) !== undefined;
+    const hasEffect = uses((command) => DECLARES.test(command) || REFERENCE.test(command) || setsCondition(command));
     return hasEffect ? "effect" : "notation";
   }
 

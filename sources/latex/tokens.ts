@@ -44,12 +44,22 @@ export function textOf(tokens: readonly LatexToken[]): string {
   return tokens.map(({ text }, at) => (runsOn(text, at) ? ` ${text}` : text)).join("");
 }
 
+/** A copy of a token at the place of another. Expansion makes millions, and spreading an object is far slower. */
+export function placed(
+  { kind, text }: LatexToken,
+  { file, start, end }: LatexToken,
+  depth: number,
+  isPassed: boolean,
+): LatexToken {
+  return { kind, text, file, start, end, depth, isPassed };
+}
+
 /** The tokens of a text that is written nowhere, at the place of the token that gave rise to it. */
 export function tokensAt(origin: LatexToken, text: string): LatexToken[] {
   const scanner = new Scanner({ path: origin.file.path, text });
   const tokens: LatexToken[] = [];
   for (let token = scanner.next(); token; token = scanner.next()) {
-    tokens.push({ ...origin, kind: token.kind, text: token.text, isPassed: false });
+    tokens.push(placed(token, origin, origin.depth, false));
   }
   return tokens;
 }
@@ -138,6 +148,13 @@ export class Scanner {
     return token !== undefined;
   }
 
+  /** Whether the next token that is not blank is this command, or starts with this character. */
+  comesNext(wanted: string): boolean {
+    const token = this.take(({ kind, text }) => (kind === "text" ? text.startsWith(wanted) : text === wanted));
+    if (token) this.putBack([token]);
+    return token !== undefined;
+  }
+
   /** Takes the `*` of a starred command, and says whether there was one. */
   star(): boolean {
     return this.takeCharacter("*");
@@ -170,7 +187,8 @@ export class Scanner {
   operand(): LatexToken[] | undefined {
     const group = this.group();
     if (group) return group;
-    const token = this.single();
+    // Where a last argument is forgotten, TeX takes the end of the paragraph for it.
+    const token = this.single() ?? this.take(({ kind }) => kind === "space");
     return token && [token];
   }
 
@@ -250,7 +268,8 @@ export class Scanner {
 }
 
 /** Without its comment, `\alpha%` would run into a letter on the next line, so a space takes the comment's place. */
-function withoutComments(tokens: readonly LatexToken[]): LatexToken[] {
+function withoutComments(tokens: LatexToken[]): LatexToken[] {
+  if (!tokens.some(({ kind }) => kind === "comment")) return tokens;
   return tokens.flatMap((token, at) => {
     if (token.kind !== "comment") return token;
     return isControlWord(tokens[at - 1]) ? { ...token, kind: "space" as const, text: " " } : [];

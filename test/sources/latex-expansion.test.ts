@@ -97,6 +97,7 @@ describe("macros", () => {
     "\\def\\root{par}\\edef\\root{\\root ts}\\import{\\root/}{b}",
     "\\IfFileExists{gone}{\\input{gone}}{\\InputIfFileExists{parts/b}{}{}}",
     "\\def\\root{parts}\\begingroup\\def\\root{gone}\\endgroup\\input{\\root/b}",
+    "\\def\\input@path{{other/}{parts/}}\\input{b}",
   ])("name paths: %s", (text) => {
     const graph = readTexts(readLatex, { "a.tex": text, "parts/b.tex": lemma("b") });
     expect(graph).toMatchObject({ nodes: [{ id: "b", file: "parts/b.tex" }], warnings: [] });
@@ -117,6 +118,34 @@ describe("macros", () => {
       { id: "c", line: 5, title: "Title", statement: "More." },
       { id: "d", line: 6, title: "Again", statement: "" },
     ]);
+  });
+
+  it.each([
+    "\\ifx\\relax#1\\relax\\begin{lemma}\\else\\begin{lemma}[#1]\\fi",
+    "\\ifthenelse{\\equal{#1}{}}{\\begin{lemma}}{\\begin{lemma}[#1]}",
+    "\\ifnum\\unknown>0 \\begin{lemma}[#1]\\else\\begin{lemma}\\fi",
+  ])("begin one statement by %s", (opening) => {
+    const graph = read(`\\newcommand\\state[1][]{${opening}\\label{a}\\end{lemma}}`, "\\state[A \\emph{title}]");
+    expect(graph.nodes).toMatchObject([{ id: "a", title: "A title" }]);
+  });
+
+  it("look ahead for a star, and take a paragraph's end for a forgotten argument", () => {
+    const graph = read(
+      "\\newtheorem{lemma}{Lemma}[section]\\def\\topic{\\@ifstar{\\section*}{\\section}}",
+      "\\newtoggle{off}\\newcommand\\when[3]{\\iftoggle{#1}{#2}{#3}}",
+      `\\topic{A}\\topic*{B}\\when{off}{${lemma("x")}}\n\n${lemma("a")}`,
+    );
+    expect(graph.nodes).toMatchObject([{ id: "a", aliases: ["Lemma 1.1"] }]);
+  });
+
+  it("give a wrapper's arguments to its statement, as its number or its text", () => {
+    const graph = read(
+      "\\newtheorem{inner}{Theorem}\\newenvironment{again}[1]{\\renewcommand\\theinner{#1}\\inner}{\\endinner}",
+      "\\newenvironment{given}[1]{\\begin{inner}\\itshape #1}{\\end{inner}}",
+      env("again", "{7b}One.") + env("given", "{Let $x$ be real. }Two."),
+    );
+    expect(numbersOf(graph)).toEqual(["Theorem 7b", "Theorem 2"]);
+    expect(graph.nodes.map(({ statement }) => statement)).toEqual(["One.", "Let $x$ be real. Two."]);
   });
 
   it("build labels and references from variables, and leave notation as it is written", () => {
@@ -198,6 +227,14 @@ describe("several documents", () => {
     expect(nodeOf(graph, "main-a").aliases).toEqual(["a-main-a"]);
   });
 
+  it("give a statement the definitions that it cites from another", () => {
+    const texts = {
+      "a.tex": `\\externaldocument[b-]{b}${document(lemma("a", "See \\ref{b-d}."))}`,
+      "b.tex": document(env("definition", "\\label{d}")),
+    };
+    expect(edgesOf(readRoots(texts, "a.tex", "b.tex"))).toEqual(["a > d"]);
+  });
+
   it("are asked for where a proof refers to one that is not read", () => {
     expect(readRoots(linked, "b.tex").warnings).toEqual([expect.stringMatching(/^b\.tex:4: .* not read: a\. /)]);
   });
@@ -253,6 +290,8 @@ describe("an unknown environment with a label", () => {
 it("gives a proof to the theorem before a remark, unless that has its proof", () => {
   const graph = read(lemma("a"), env("remark"), proof("First."), env("remark"), proof("Second."));
   expect(graph.nodes.map((node) => node.proof)).toEqual(["First.", "", "Second."]);
+  const blueprint = read(lemma("a"), lemma("b"), env("remark"), proof("\\uses{a}"));
+  expect(blueprint.nodes.map(({ uses }) => uses)).toEqual([[], [], ["a"]]);
 });
 
 it("does not name a statement by the label of another counter", () => {

@@ -22,7 +22,7 @@ const soup = (pieces: string, between = "") =>
     )
     .map((parts) => parts.join(between));
 const LATEX =
-  "\\begin{lemma} \\end{lemma} \\begin{proof} \\end{proof} \\label{a} \\uses{a} \\ref \\section \\newtheorem \\def \\iffalse \\fi \\verb \\ { } [ ] % $ |";
+  "\\begin{lemma} \\end{lemma} \\begin{proof} \\end{proof} \\label{a} \\uses{a} \\ref \\section \\newtheorem \\def \\def\\a#1{#1\\label{#1}} \\a \\let \\csname \\endcsname \\expandafter \\ifx \\else \\iffalse \\fi \\verb \\ { } [ ] % $ |";
 
 describe("the tokenizers", () => {
   it("HOL Light: recovers any sequence of tokens, whatever comments and terms hold", () => {
