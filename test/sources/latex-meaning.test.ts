@@ -28,6 +28,7 @@ describe("the definitions that a LaTeX statement uses", () => {
     ["a term with a parameter", tex`An $n$\emph{-ladder} is a graph.`, "Each $3$-ladder is planar."],
     ["a term with an accent", tex`An \emph{\'etude} is a list.`, tex`Each \'{e}tude is short.`],
     ["a term in a formula", tex`A \emph{gadget} is a list.`, tex`$\#\{\text{all gadgets}\} = 1$.`],
+    ["a term that a formula splits", tex`An $n$-\emph{ladder} is a graph.`, tex`$G\text{ is a }3\text{-ladder}$`],
     ["an operator", tex`We set $\operatorname{wid}(w) := 1$.`, tex`We have $\mathrm{wid}\, u = 2$.`],
     ["an indexed letter", "Let $n > 0$. Let $T_n$ denote the sum.", "We have $T_{k+1} > 0$."],
     ["brackets", tex`For $R \in C$, write $R[[t]]$ for the lists.`, tex`$A\left[\left[t\right]\right]$ is big.`],
@@ -45,8 +46,10 @@ describe("the definitions that a LaTeX statement uses", () => {
     ["a word that is only stressed", tex`A \emph{gadget} is \textbf{never} empty.`, "A gadfly is never late."],
     ["the name of an axiom", tex`A \emph{gadget} has \emph{Closure}: it is shut.`, "Closure holds."],
     ["a letter that the statement binds", "Let $t$ denote the list $(0, 1)$.", tex`For all $t \in X$, $t = t$.`],
+    ["a letter that is bound in Unicode", "Let $β$ denote the list $(0, 1)$.", "If $β ∈ X$, then $β = β$."],
     ["a letter with an index", "Let $t$ denote the list $(0, 1)$.", "We have $t_1 = t_2$."],
     ["a variable of the definition", tex`The \emph{core} of $G$ means its middle.`, "We have $G = 1$."],
+    ["a letter that is part of a word", "We define the $n$-th list to be empty.", "We have $n = 1$."],
     ["a sign that all formulas have", "For lists $a$ and $b$, we set $a + b := b$.", "We have $x + y = 1$."],
     ["a comment or a label", tex`A \emph{gadget} is a list.`, "It is so. % gadget\n\\eqref{gadget}"],
   ])("are not taken from %s", (_, defining, using) => {

@@ -2,7 +2,8 @@
 import { labelOf } from "../events.js";
 import { chapterOf, documentOf, enclosing, type Layout, type Section } from "./layout.js";
 
-const UNIT = "(subsubsection|subsection|section|chapter|part|appendix|paper|article|book|notes?|text|thesis|work)";
+const UNIT =
+  "(subsubsection|subsection|section|chapter|part|appendix|paper|article|document|book|notes?|text|thesis|work)";
 const DURING = String.raw`\b(?:throughout|in|(?:for|in|throughout) the (?:rest|remainder) of|until the end of|for)\s`;
 const THIS_UNIT = new RegExp(String.raw`${DURING}(?:this|these|the present|the whole|the entire)\s${UNIT}\b`, "i");
 const THE_UNIT = new RegExp(String.raw`\b(?:throughout|(?:rest|remainder|end) of)\sthe\s${UNIT}\b`, "i");

@@ -33,6 +33,11 @@ const SPELLINGS = new Map(
     "\\coloneq": ":=",
     "\\triangleq": ":=",
     "::=": ":=",
+    "≔": ":=",
+    "∈": "\\in",
+    "⊂": "\\subset",
+    "⊆": "\\subseteq",
+    "→": "\\to",
     "\\\\": ";",
   }),
 );
@@ -43,6 +48,7 @@ const GREEK = `alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta
   varrho sigma tau upsilon phi varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega ell`;
 const LETTERS = new Set([
   ..."abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ",
+  ..."αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ",
   ...GREEK.split(/\s+/).map((name) => `\\${name}`),
 ]);
 const SIGN =
@@ -72,10 +78,10 @@ function styledSymbol(font: string, content: string): string {
 export function symbolsOf(formula: string, macros: Macros): string[] {
   const symbols: string[] = [];
   for (const [token, font, braced, bare] of formula.matchAll(TOKEN)) {
-    let symbol = token;
+    let symbol: string;
     if (font) symbol = styledSymbol(font, braced ?? bare ?? "");
     else if (token.length > 1 && UNSEEN.test(token)) continue;
-    else if (token.length > 1) symbol = SPELLINGS.get(token) ?? token;
+    else symbol = SPELLINGS.get(token) ?? token;
     const macro = macros.get(token);
     if (macro?.parameters === 0 && DEFINING_BODY.test(macro.body.slice(0, 80))) symbol = ":=";
 

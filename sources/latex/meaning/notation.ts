@@ -21,7 +21,9 @@ const COMMONPLACE =
 
 /** The formulas at `at` that are being introduced. */
 function introducedAt(pieces: readonly Piece[], at: number): (readonly string[])[] {
-  const { symbols, emphasis } = pieces[at] as Piece;
+  const { symbols, stem, emphasis } = pieces[at] as Piece;
+  // In "an $n$-tuple", the formula is part of a word.
+  if (stem === "$-") return [];
   const clauses = splitOutside(symbols, (symbol) => symbol === ";");
   const sides = clauses.map((clause) => splitOutside(clause, (symbol) => symbol === ":="));
   const defined = sides.flatMap(([left, right]) => (left && right ? [left] : []));

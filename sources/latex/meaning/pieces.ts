@@ -127,7 +127,10 @@ export function piecesOf(passage: string, macros: Macros): Piece[] {
     const stem = HYPHEN.test(latex.slice(end, end + 20)) ? "$-" : "$";
     pieces.push({ kind: "formula", text: "$", stem, symbols: symbolsOf(formula, macros), emphasis: emphasis() });
     for (const [, inner = ""] of formula.matchAll(WORDS_IN_FORMULA)) {
-      if (inner.includes(" ")) for (const word of inner.match(/\p{L}{2,}/gu) ?? []) add("word", word);
+      const isHyphenated = inner.startsWith("-");
+      if (isHyphenated) pieces.push({ kind: "mark", text: "-", stem: "$-", symbols: NO_SYMBOLS, emphasis: emphasis() });
+      if (!isHyphenated && !inner.includes(" ")) continue;
+      for (const word of inner.match(/\p{L}{2,}/gu) ?? []) add("word", word);
     }
     if (/\.\s*$/.test(formula.slice(-20))) add("mark", ".");
   };
