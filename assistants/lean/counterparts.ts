@@ -2,6 +2,7 @@
 import { readFileSync } from "node:fs";
 import { z } from "zod";
 import type { Counterpart, CounterpartTable } from "../../core/formalize/counterparts.js";
+import { libraryOf } from "./syntax/imports.js";
 
 const Names = z.array(z.string());
 const Row = z.union([
@@ -18,9 +19,10 @@ async function readTable(name: string): Promise<z.infer<typeof Table>> {
 }
 
 /** Where Mathlib is imported, its rows are added, and replace those of Lean's own library. */
-export async function counterparts(format: string, _imports: readonly string[]): Promise<CounterpartTable | undefined> {
+export async function counterparts(format: string, imports: readonly string[]): Promise<CounterpartTable | undefined> {
   if (format !== "HOL Light") return undefined;
   const tables = [await readTable("hol-light")];
+  if (imports.some((module) => libraryOf(module) === "Mathlib")) tables.push(await readTable("hol-light-mathlib"));
   return {
     constants: new Map(tables.flatMap(({ constants }) => Object.entries(constants))),
     theorems: new Map(tables.flatMap(({ theorems }) => Object.entries(theorems))),

@@ -2,7 +2,7 @@ import { type GraphNode, makeNode, type TheoremGraph } from "../../core/graph/gr
 import { groupBy } from "../../core/group-by.js";
 import { loadGraph, type ScopeOptions } from "../graph/load.js";
 import { findNeighbours, type Neighbours } from "../graph/neighbours.js";
-import { type Cited, type CoreNames, coreContext, coreNamesOf } from "./hol-core.js";
+import { type Cited, type CoreNames, coreNamesOf, premisesText } from "./hol-core.js";
 
 /** How Mizar cites a definition. */
 const DEFINITION_ID = /:def \d+$/;
@@ -21,11 +21,10 @@ export interface ForeignNodes {
 }
 
 /** A name for one of the theorems of an inductive definition stands for that theorem alone. */
-function foreignNode(cited: Cited, around: Neighbours): GraphNode {
-  const { id, known } = cited;
+function foreignNode({ id, known }: Cited, around: Neighbours): GraphNode {
   if (!known)
     return makeNode({ id, kind: DEFINITION_ID.test(id) ? "definition" : "theorem", group: "", file: "", line: 0 });
-  const context = coreContext(cited, around);
+  const context = premisesText(known, around);
   const node = { ...known, id, uses: [], weakUses: [], external: [], ...(context && { context }) };
   const given = known.id === id ? undefined : known.theorems?.find(({ name }) => name === id);
   if (!given?.statement) return node;

@@ -2,7 +2,7 @@
 import type { GraphNode } from "../../core/graph/graph.js";
 import { isDerived, mappedPremises } from "../../sources/hol-light/statements.js";
 import { freeWords } from "../../sources/hol-light/terms.js";
-import { type Neighbours, nodesByName, statesTheSame } from "../graph/neighbours.js";
+import { type Neighbours, nodesByName } from "../graph/neighbours.js";
 
 /** The most theorems that are quoted beside one that is derived from them. */
 const MOST_PREMISES = 12;
@@ -24,6 +24,10 @@ export interface CoreNames {
 
 function isSameBinding(one: GraphNode, other: GraphNode | undefined): boolean {
   return one.file === other?.file && one.line === other.line;
+}
+
+function statesTheSame(one: GraphNode, other: GraphNode): boolean {
+  return one.statement.replace(/\s+/g, "") === other.statement.replace(/\s+/g, "");
 }
 
 /** The theorems that a node's expression names. There are none for a node whose file is not known to be loaded. */
@@ -57,20 +61,14 @@ function ownPremisesOf(node: GraphNode, around: Neighbours): GraphNode[] {
   return premises.filter(({ name }) => name === mapped[names.indexOf(node.id)]);
 }
 
-/** What else a model needs in order to know what a name says: the statements behind it, and any other meaning. */
-export function coreContext(cited: Cited, around: Neighbours): string {
-  const { id, known } = cited;
-  if (!known) return "";
-  const lines: string[] = [];
-  const premises = isDerived(known) ? ownPremisesOf(known, around) : [];
-  for (const premise of premises.length <= MOST_PREMISES ? premises : []) {
+/** The statements behind a theorem that a rule derives, since its own is only an expression. */
+export function premisesText(node: GraphNode, around: Neighbours): string {
+  const premises = isDerived(node) ? ownPremisesOf(node, around) : [];
+  if (premises.length > MOST_PREMISES) return "";
+  const lines = premises.map((premise) => {
     const original = originalOf({ id: premise.id, known: premise }, around).known ?? premise;
-    lines.push(`It is derived from ${premise.name}: ${original.statement}`);
-  }
-  const basic = around.core.get(id);
-  if (basic && !isDerived(basic) && !statesTheSame(known, basic)) {
-    lines.push(`HOL Light's core has this name too, which is meant unless this file is loaded: ${basic.statement}`);
-  }
+    return `It is derived from ${premise.name}: ${original.statement}`;
+  });
   return lines.join("\n");
 }
 

@@ -25,7 +25,7 @@ export function outsideLines(outside: readonly OutsideNames[], book: Book): stri
   const adopted = book.items.filter(({ counterpart }) => counterpart).length;
   if (adopted > 0) {
     lines.push(
-      `The shipped table, which is model-labelled, has ${figure(adopted)} of them. No model is paid for those.`,
+      `The shipped table, which is model-labelled, has ${figure(adopted)} of them. Those are free if its names are in scope.`,
     );
   }
   if (outside.some(({ file }) => file)) {

@@ -1,6 +1,5 @@
 // Finds what a graph's external names stand for. A name means, in this order: its last binding in the files that are
-// known to be loaded before the source, a binding in another file of the same folders, and the core's. Where the order
-// of loading is known, the folder's other files come after the core, since they are not loaded.
+// known to be loaded before the source, the core's, and a binding in another file of the same folders.
 import { dirname } from "node:path";
 import { InputError } from "../../core/errors.js";
 import type { GraphNode, TheoremGraph } from "../../core/graph/graph.js";
@@ -75,10 +74,6 @@ async function definedIn(
   return new Map(mostFirst.reverse().flat());
 }
 
-export function statesTheSame(one: GraphNode, other: GraphNode): boolean {
-  return one.statement.replace(/\s+/g, "") === other.statement.replace(/\s+/g, "");
-}
-
 /** The files of HOL Light's core, if the graph is read from among or below them. */
 export function coreFilesOf({ nodes }: TheoremGraph): Set<string> {
   const last = nodes.at(-1)?.file ?? "";
@@ -101,17 +96,12 @@ export async function findNeighbours(graph: TheoremGraph): Promise<Neighbours> {
   const core = nodesByName(preloaded?.core ?? []);
   const earlier = nodesByName(preloaded?.earlier?.nodes ?? []);
   const searched = new Set([...core.values(), ...earlier.values()].map(({ file }) => file));
-  const others = candidatesBeside(own, format, wanted).filter((file) => !searched.has(file));
-  const beside = await definedIn(others, format, wanted, warnings);
+  const missing = new Set([...wanted].filter((name) => !earlier.has(name) && !core.has(name)));
+  const others = missing.size > 0 ? candidatesBeside(own, format, missing).filter((file) => !searched.has(file)) : [];
+  const beside = await definedIn(others, format, missing, warnings);
 
-  const meaningOf = (name: string): GraphNode | undefined => {
-    const basic = core.get(name);
-    const rival = beside.get(name);
-    const isCore = basic && (!rival || preloaded?.earlier || statesTheSame(basic, rival));
-    return earlier.get(name) ?? (isCore ? basic : rival);
-  };
   const defined = [...wanted].flatMap((name) => {
-    const node = meaningOf(name);
+    const node = earlier.get(name) ?? core.get(name) ?? beside.get(name);
     return node ? [[name, node] as const] : [];
   });
   const neighbours = [...groupBy(defined, ([, node]) => node.file)]

@@ -21,6 +21,9 @@ import {
   type Word,
 } from "./clauses.js";
 
+/** In words, with their types. */
+const LONGEST_PARAMETERS = 200;
+
 /** A rule whose conclusion is read as a relation and its arguments. */
 interface RelationRule extends Rule {
   relation: string;
@@ -81,7 +84,7 @@ function rulesForProperties(words: Word[], relations: Relation[], parameters: st
     const property = properties.get(word.text);
     replaced.push({ ...word, text: property ?? word.text });
     if (!property || parameters.length === 0 || infixes.has(word.text)) continue;
-    const given = atomsOf(words.slice(at + 1)).slice(0, parameters.length);
+    const given = atomsOf(words.slice(at + 1, at + 1 + LONGEST_PARAMETERS)).slice(0, parameters.length);
     if (parameters.some((name, position) => nameIn(given.slice(position, position + 1)) !== name)) return undefined;
     at += given.flat().length;
   }

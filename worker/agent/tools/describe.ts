@@ -55,6 +55,11 @@ export function describeGlossary({ glossary = [] }: Book): string[] {
   return tagged("glossary", lines.join("\n"));
 }
 
+/** A proof in HOL Light starts by quoting its goal, which is shown just above it. */
+function proofWithoutGoal({ statement, proof }: Item): string {
+  return statement ? proof.replace(`\`${statement}\``, "`...`") : proof;
+}
+
 /** Each entry after the id of its item. */
 export function listEntries(entries: readonly CatalogueEntry[]): string {
   return entries.map((entry) => `${entry.item}: ${describeEntry(entry)}`).join("\n");
@@ -80,7 +85,7 @@ export function describeItem(book: Book, item: Item, more: readonly string[], lo
     ...tagged("statement", clip(item.statement, LONGEST_STATEMENT)),
   );
   lines.push(...tagged("comes_with", givenTheorems(item).join("\n")));
-  if (longestProof !== WITHOUT_PROOF) lines.push(...tagged("proof", clip(item.proof, longestProof)));
+  if (longestProof !== WITHOUT_PROOF) lines.push(...tagged("proof", clip(proofWithoutGoal(item), longestProof)));
   return tagged("item", lines.join("\n")).join("");
 }
 
