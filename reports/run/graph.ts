@@ -10,7 +10,10 @@ import { openGoals } from "./holes.js";
 import { costLines, countsLine, headline } from "./summary.js";
 
 function factsOf(theorem: TheoremReport): RunFacts {
-  return { prover: theorem.prover ?? undefined, goals: openGoals([theorem]), undelivered: theorem.proof };
+  const { status, prover, holes, proof } = theorem;
+  // A proof that still waits for the judge has a prover too, but the page does not hold that proof.
+  const isShown = status !== "open" || proof !== undefined || holes.some(({ filled }) => filled);
+  return { prover: isShown && prover ? prover : undefined, goals: openGoals([theorem]), undelivered: proof };
 }
 
 /** The refuted theorems and all that rests on one, be it a theorem of the run or not. */

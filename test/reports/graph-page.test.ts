@@ -130,17 +130,19 @@ describe("the graph's page", () => {
       node("wrong", { proof: ":= sorry" }),
       node("user", { uses: ["wrong"], status: "conditional" }),
       node("far", { uses: ["user", "easy"], status: "conditional" }),
+      node("unjudged", { proof: ":= sorry" }),
       node("unrelated", { status: "proved" }),
     ];
     const holes = ["⊢ 1 = 1", "⊢ P", "⊢ Q"].map((goal, at) => ({ line: 4, column: at, goal, filled: at === 0 }));
     const theorems = [
       theoremReport("easy", { status: "proved", prover: "anthropic:m" }),
+      theoremReport("unjudged", { prover: "tactics" }),
       theoremReport("half", { prover: "tactics", holes }),
       theoremReport("wrong", { status: "refuted", prover: "tactics", proof: ":= by decide" }),
     ];
     page = await openPage(renderRunGraph({ nodes, warnings: [] }, runReport({ theorems })));
     expect(await texts(".node.undermined text")).toEqual(["◐ user", "◐ far"]);
-    expect(await page.locator(".node").count()).toBe(5);
+    expect(await page.locator(".node").count()).toBe(6);
     const shown = async (id: string) => {
       await page.click(`[data-id="${id}"]`);
       return page.locator("#panel :is(.found, .goals, .resting) :is(h3, pre, .id):visible").allTextContents();
@@ -160,6 +162,7 @@ describe("the graph's page", () => {
       "user",
       "far",
     ]);
+    expect(await shown("unjudged")).toEqual([]);
     expect(await shown("far")).toEqual(["Rests on what is refuted1", "wrong"]);
   });
 

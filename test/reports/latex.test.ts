@@ -55,6 +55,8 @@ it.each([
   ],
   ["\\strange{a $b$}", "as-written(\\strange)as-written({)a ⟦b⟧as-written(})"],
   ["\\begin{tikzcd}A\\ar[r]&B\\end{tikzcd}", "as-written block(\\begin{tikzcd}A\\ar[r]&B\\end{tikzcd})"],
+  ["$a\\ensuremath{\\to}b_\\ensuremath{cd}$", "⟦a\\to b_{cd}⟧"],
+  ["\\begin{widemultline}a\\\\b\\end{widemultline}", "⟦\\begin{aligned}{}a\\\\b\\end{aligned}⟧"],
   ["fine $x + 1", "fine as-written($x + 1)"],
 ])("reads %s", (latex, expected) => {
   expect(read(latex)).toBe(expected);
@@ -65,6 +67,7 @@ it.each([
   ["loops and makes nothing", "\\idle"],
   ["doubles for ever", "\\grow{x}"],
   ["doubles thirty times", `${"\\twice{".repeat(30)}x${"}".repeat(30)}`],
+  ["doubles a long token", `${"\\twice{".repeat(8)}${" ".repeat(1000)}${"}".repeat(8)}`],
   ["defines its own macro", "\\def\\a#1{\\a{#1#1}}\\a x"],
   ["hides the name of its environment", "\\begin{align{}at}{999999999}\\end{align{}at}"],
   ["nests without end", `${"{".repeat(999)}${"}".repeat(999)}`],

@@ -10,6 +10,9 @@ import { readProse } from "./prose.js";
 const SLICE_MILLISECONDS = 40;
 /** A browser's layout is recursive, and a tab dies of elements that are nested some thousands deep. */
 const DEEPEST_ELEMENT = 250;
+/** Each character of a formula becomes several elements. Beyond these limits, a passage's formulas stay as written. */
+const MOST_FORMULAS = 3_000;
+const MOST_FORMULA_CHARACTERS = 100_000;
 /** @type {import("katex").KatexOptions} */
 const KATEX_OPTIONS = { trust: false, strict: "ignore", throwOnError: false, maxSize: 20, errorColor: "#c8500f" };
 
@@ -74,7 +77,10 @@ function* tasksOf(element) {
   const formulas = new Map();
   const children = readProse(element.textContent ?? "", vocabulary);
   element.replaceChildren(nodeOf({ tag: "span", className: "prose", children }, formulas));
-  for (const [place, formula] of formulas) {
+  let characters = 0;
+  for (const [place, formula] of [...formulas].slice(0, MOST_FORMULAS)) {
+    characters += formula.tex.length;
+    if (characters > MOST_FORMULA_CHARACTERS) return;
     yield;
     typesetFormula(place, formula);
   }

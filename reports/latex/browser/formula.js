@@ -6,7 +6,7 @@
 import { commandSet, macroNamed, REFERENCES, readReferences, SILENT, SILENT_WITH_ARGUMENT } from "./commands.js";
 import { Budget, isControlWord, spell, TokenStream, tokenize, Untypesettable } from "./tokens.js";
 
-const FORMULA_BUDGET = 30_000;
+const FORMULA_BUDGET = 50_000;
 const MOST_FORMULA_TOKENS = 8_000;
 const DEEPEST_BRACES = 40;
 
@@ -27,7 +27,6 @@ const NEAREST_COMMAND = new Map([
   ["\\mathds", "\\mathbb"],
   ["\\nicefrac", "\\tfrac"],
   ["\\sfrac", "\\tfrac"],
-  ["\\ensuremath", "\\mathord"],
   ["\\lefteqn", "\\mathord"],
   ["\\shoveleft", "\\mathord"],
   ["\\shoveright", "\\mathord"],
@@ -76,12 +75,21 @@ const choose = (token, stream) => {
   return true;
 };
 
+/**
+ * Takes the braces off an argument, so that a relation in it is spaced as one. A subscript or superscript needs them.
+ * @type {(stream: TokenStream, before: string | undefined) => void}
+ */
+const unwrap = (stream, before) => {
+  if (before !== "_" && before !== "^") stream.insert(stream.argument());
+};
+
 /** @type {(stream: TokenStream, vocabulary: Vocabulary) => string[]} */
 const expandAll = (stream, vocabulary) => {
   const tokens = [];
   for (let token = stream.next(); token !== undefined; token = stream.next()) {
     const macro = macroNamed(token, vocabulary);
     if (macro) stream.expand(macro);
+    else if (token === "\\ensuremath") unwrap(stream, tokens.at(-1));
     else if (!choose(token, stream)) tokens.push(token);
   }
   return tokens;

@@ -23,6 +23,8 @@ const MATH_CLOSERS = new Map([
   ["\\[", "\\]"],
 ]);
 const DISPLAY_ENVIRONMENT = /^(?:equation|displaymath|align|flalign|alignat|gather|multline|eqnarray)\*?$/;
+/** Authors name their own variants of those after them. */
+const OWN_DISPLAY_ENVIRONMENT = /^(?!subequations).*(?:equation|multline|eqnarray|dmath)/;
 /** Environments whose contents are not prose. */
 const DRAWN_ENVIRONMENT = /tikz|picture|tabular|verbatim|listing|minted|tree|^xy|tableau|mathpar|algorithm|^CD$/i;
 /** What an option of a list looks like if it says how to number or space the items, and so prints nothing. */
@@ -264,6 +266,9 @@ class ProseReader {
     const written = `${start}\\end{${spell(this.stream.argument())}}`;
     if (DISPLAY_ENVIRONMENT.test(name)) return this.#formula(tokenize(written), written, true);
     if (name === "math") return this.#formula(tokens, written, false);
+    if (OWN_DISPLAY_ENVIRONMENT.test(name)) {
+      return this.#formula(tokenize(`\\begin{aligned}{}${spell(tokens)}\\end{aligned}`), written, true);
+    }
     if (DRAWN_ENVIRONMENT.test(name)) return asWritten(written, true);
     const tag = LIST_TAGS.get(name.replace("*", ""));
     if (!tag) return span("block", this.#inner(tokens));

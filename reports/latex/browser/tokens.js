@@ -25,25 +25,25 @@ export const isControlWord = (token) => /^\\[A-Za-z@]/.test(token ?? "");
 export const spell = (tokens) =>
   tokens.map((token, at) => (isControlWord(tokens[at - 1]) && /^[A-Za-z@]/.test(token) ? ` ${token}` : token)).join("");
 
-/** How many more tokens may be made. What is spent from a part of a budget is spent from the whole too. */
+/** How many more characters may be made. What is spent from a part of a budget is spent from the whole too. */
 export class Budget {
   /**
-   * @param {number} tokens
+   * @param {number} characters
    * @param {Budget} [whole]
    */
-  constructor(tokens, whole) {
-    this.left = tokens;
+  constructor(characters, whole) {
+    this.left = characters;
     this.whole = whole;
   }
 
   /**
-   * @param {number} tokens
+   * @param {number} characters
    * @returns {void}
    */
-  spend(tokens) {
-    this.left -= tokens;
+  spend(characters) {
+    this.left -= characters;
     if (this.left < 0) throw new Untypesettable();
-    this.whole?.spend(tokens);
+    this.whole?.spend(characters);
   }
 }
 
@@ -76,7 +76,7 @@ export class TokenStream {
    * @returns {void}
    */
   insert(tokens) {
-    this.budget.spend(tokens.length + 1);
+    this.budget.spend(tokens.reduce((sum, token) => sum + token.length, 1));
     for (const token of tokens.toReversed()) this.#stack.push(token);
   }
 
