@@ -45,7 +45,7 @@ describe("the graph of a LaTeX source", () => {
     await expect.poll(() => page.textContent("#panel h2")).toBe("Power series");
   });
 
-  it("lets hostile LaTeX run nothing, load nothing and cover nothing", async () => {
+  it("lets hostile LaTeX run nothing and load nothing, and stays usable", async () => {
     const formulas = [
       "\\evil",
       "\\includegraphics{picture.png}",
@@ -115,7 +115,7 @@ describe("approval", () => {
     const page = await open(html);
     const first = "article:first-of-type";
     expect(await formulasOn(page, `${first} .source`)).toEqual(["f g = g f", "\\mathbb{K}", "(a_n)"]);
-    expect(await page.locator(`${first} .project`).allInnerTexts()).toEqual([
+    expect(await page.locator(`${first} .project`).allTextContents()).toEqual([
       expect.stringMatching(/theorem comm .*<img src.*Retold.*over the rationals/s),
       expect.stringMatching(/Ours: Series.*A\.lean:2.*def Series := 0/s),
       expect.stringMatching(/The library's: Ring.*Type/s),
@@ -180,7 +180,7 @@ it("shows the statement and the reason of an evaluation's failure, with no click
   const html = renderEvalPage(report, problems);
   expect(html).not.toContain("my sets");
   const page = await open(html);
-  expect(await page.locator("article").allInnerTexts()).toEqual([
+  expect(await page.locator("article").allTextContents()).toEqual([
     expect.stringMatching(/^easy.*It costs \$5 or \$6.*wrong answer.*Given: 3\nRight: 4/s),
     expect.stringMatching(/^hard.*50% of.*is even.*theorem hard : P.*invented name.*unknown identifier <\/script>/s),
     expect.stringMatching(/^broken.*theorem broken : P.*does not compile.*unexpected token/s),

@@ -86,23 +86,31 @@ function* tasksOf(element) {
   }
 }
 
-/** @type {Map<HTMLElement, Generator<void>>} */
+/** @type {Map<Element, Generator<void>>} */
 const waiting = new Map();
+/**
+ * Those that wait and have come into sight. They go first.
+ * @type {Set<Element>}
+ */
+const inSight = new Set();
+const sightObserver = new IntersectionObserver((entries) => {
+  for (const { target, isIntersecting } of entries) {
+    if (isIntersecting && waiting.has(target)) inSight.add(target);
+  }
+});
 
 /** @returns {void} */
 function work() {
   const deadline = performance.now() + SLICE_MILLISECONDS;
-  for (const [element, tasks] of waiting) {
-    while (element.isConnected && !tasks.next().done) {
-      if (performance.now() > deadline) break;
-    }
-    if (performance.now() > deadline) {
-      setTimeout(work);
-      return;
-    }
+  while (waiting.size > 0 && performance.now() < deadline) {
+    const [element] = inSight.size > 0 ? inSight : waiting.keys();
+    if (element.isConnected && !waiting.get(element)?.next().done) continue;
     element.removeAttribute("aria-busy");
+    sightObserver.unobserve(element);
+    inSight.delete(element);
     waiting.delete(element);
   }
+  if (waiting.size > 0) setTimeout(work);
 }
 
 customElements.define(
@@ -114,6 +122,7 @@ customElements.define(
       if (waiting.size === 0) queueMicrotask(work);
       this.setAttribute("aria-busy", "true");
       waiting.set(this, tasksOf(this));
+      sightObserver.observe(this);
     }
   },
 );
