@@ -16,11 +16,12 @@ function tidy(text: string): string {
     .trim();
 }
 
-/** Takes the first of `name`, `name#2`, `name#3` that is free. */
-function takeDistinct(name: string, taken: Set<string>): string {
+/** Takes the first of `name`, `name#2`, `name#3` that is free. `taken` says how far each name has been counted. */
+function takeDistinct(name: string, taken: Map<string, number>): string {
+  let count = taken.get(name) ?? 1;
   let candidate = name;
-  for (let count = 2; taken.has(candidate); count++) candidate = `${name}#${count}`;
-  taken.add(candidate);
+  while (taken.has(candidate)) candidate = `${name}#${++count}`;
+  taken.set(candidate, 1).set(name, count);
   return candidate;
 }
 
@@ -29,7 +30,7 @@ function grouping(statements: readonly StatementPassage[]): (statement: Statemen
   const count = (level: string): number => new Set(statements.map(({ headings }) => headings.get(level))).size;
   const level = count("chapter") > 1 || count("section") === 1 ? "chapter" : "section";
   const names = new Map<Heading, string>();
-  const taken = new Set<string>();
+  const taken = new Map<string, number>();
   return ({ headings, place }) => {
     const heading = headings.get(level) ?? headings.get("chapter") ?? headings.get("section");
     if (!heading) return stemOf(place.file);
@@ -68,7 +69,7 @@ function sharedLabels(statements: readonly StatementPassage[]): Set<string> {
 
 class Linker {
   private readonly nodes = new Map<StatementPassage, GraphNode>();
-  private readonly ids = new Set<string>();
+  private readonly ids = new Map<string, number>();
   private readonly isBlueprint: boolean;
   private readonly labels: Labels;
   private readonly firstReadings = new Map<string, StatementPassage | ProofPassage>();
@@ -245,7 +246,9 @@ class Linker {
         node?.uses.push(used.id);
       } else {
         node?.external.push(name);
-        this.unresolved.set(name, [...(this.unresolved.get(name) ?? []), placeOf(place)]);
+        const places = this.unresolved.get(name) ?? [];
+        places.push(placeOf(place));
+        this.unresolved.set(name, places);
       }
     }
   }

@@ -20,6 +20,7 @@ import { LatexDocument } from "./labels.js";
 import type { TheoremStyle } from "./styles.js";
 import { UnknownEnvironments } from "./unknown-environments.js";
 
+const DEEPEST_ENVIRONMENT = 255;
 const REMARK = /^(?:remar|rem$|rmk|bemerkung|note)/;
 
 /** A label that `\uses` or `\proves` names. */
@@ -172,12 +173,25 @@ export class DocumentOutline {
     const passage = this.declarations.isProof(begin.name) ? this.beginProof(begin) : this.beginStatement(begin);
     this.declarations.counters.hasOwnAnchor = false;
     this.open.push({ begin, passage });
+    if (this.open.length > DEEPEST_ENVIRONMENT) this.forgetOutermost(begin);
     if (passage) {
       this.current = passage;
       this.latest = passage;
     } else {
       this.addText(begin.text);
     }
+  }
+
+  /** LaTeX cannot nest so deep, so the outermost has been closed in a way that is not understood. */
+  private forgetOutermost({ file, start }: BeginEvent): void {
+    const at = this.open.findIndex(({ passage }) => !passage);
+    if (at < 0)
+      throw errorAt(
+        file,
+        start,
+        `statements and proofs are nested beyond the limit of ${DEEPEST_ENVIRONMENT}. Close some.`,
+      );
+    this.open.splice(at, 1);
   }
 
   private beginProof(begin: BeginEvent): ProofPassage {
