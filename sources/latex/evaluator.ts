@@ -166,9 +166,19 @@ export class Evaluator {
   private decide(scanner: Scanner, { text: command }: LatexToken): boolean | undefined {
     if (command === "\\ifdefined") return this.isDefined(scanner.single()?.text ?? "");
     if (command === "\\ifx") return this.compare(scanner);
+    if (command === "\\ifnum") return this.compareNumbers(scanner);
     if (command !== "\\ifcsname") return this.declarations.conditions.get(command);
     const name = scanner.until("\\endcsname");
     return name && this.isDefined(`\\${this.valueOf(name)}`);
+  }
+
+  /** `\ifnum\draft=1`, where the macro stands for a whole number. */
+  private compareNumbers(scanner: Scanner): boolean | undefined {
+    const macro = scanner.take(({ text }) => /^\s*-?\d+\s*$/.test(this.declarations.macros.current(text)?.body ?? ""));
+    const comparison = macro && scanner.takeText(/^[<=>]\s*-?\d+/)?.text;
+    if (!comparison) return undefined;
+    const difference = Number(this.valueOf([macro])) - Number(comparison.slice(1));
+    return comparison[0] === "<=>"[Math.sign(difference) + 1];
   }
 
   private compare(scanner: Scanner): boolean | undefined {

@@ -172,8 +172,9 @@ describe("macros", () => {
       env("when", `{on}${lemma("b")}`) + env("when", `{off}${lemma("x2")}`),
       `\\ifthenelse{\\boolean{long}}{${lemma("x3")}}{${lemma("c")}} \\ifdefined\\gone ${lemma("x4")}\\fi`,
       `\\let\\kept\\lemma\\let\\lemma\\comment ${lemma("x5")}\\let\\lemma\\kept ${lemma("d")}`,
+      `\\def\\full{1}\\ifnum\\full=1 ${lemma("e")}\\else ${lemma("x6")}\\fi \\ifnum \\full > 1 ${lemma("x7")}\\fi`,
     );
-    expect(idsOf(graph)).toEqual(["a", "b", "c", "d"]);
+    expect(idsOf(graph)).toEqual(["a", "b", "c", "d", "e"]);
     expect(nodeOf(graph, "a").statement).toBe("Yes.");
   });
 
