@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { beforeAll, beforeEach, describe, expect, it } from "vitest";
 import { findNeighbours, loadGraph, type ScopeOptions } from "../../cli/graph/load.js";
-import type { TheoremGraph } from "../../core/graph/graph.js";
+import { allEdges, closure, type TheoremGraph } from "../../core/graph/graph.js";
 import { holLightPath } from "../support/hol-light.js";
 import { nodeOf } from "./texts.js";
 
@@ -95,5 +95,17 @@ describe("other people's Mizar and LaTeX", () => {
     const graph = await read(join(DATA, "latex", name));
     const unresolved = graph.warnings.filter((warning) => /\.tex:\d+: \\uses names/.test(warning));
     expect([statements(graph), edges(graph), unresolved.length]).toEqual(expected);
+  });
+
+  it("leads nine in ten of a textbook's theorems to a definition, and gives them its ring", async () => {
+    const graph = await read(join(DATA, "latex/grinberg-algebraic-combinatorics"));
+    const needs = (id: string) => [...closure(graph.nodes, [id], allEdges)].map((needed) => nodeOf(graph, needed));
+    const theorems = graph.nodes.filter(({ kind }) => kind === "theorem");
+    const grounded = theorems.filter(({ id }) => needs(id).some(({ kind }) => kind === "definition"));
+    expect(grounded.length / theorems.length).toBeGreaterThanOrEqual(0.9);
+
+    const target = nodeOf(graph, "cor.fps.anti-newton-binom-2");
+    expect(needs(target.id).map(({ id }) => id)).toContain("def.fps.fps");
+    expect(target.conventions?.map(({ text }) => text).join(" ")).toMatch(/commutative ring \$K\$/);
   });
 });

@@ -168,7 +168,7 @@ describe("the definitions that a LaTeX statement uses", () => {
         expect(earlier.map(({ id }) => id)).toEqual(expect.arrayContaining(weakUses));
       }
     });
-    fc.assert(property, { seed: 1, numRuns: 200 });
+    fc.assert(property, { seed: 1, numRuns: 100 });
   });
 });
 

@@ -71,6 +71,7 @@ function choose<T extends Sense<unknown>>(senses: T[], section: Section, words: 
     const distance = distanceBetween(sense.section, section);
     const shared = sense.subject.filter((word) => words.has(word)).length;
     if (distance > (shared > 0 ? sense.supported : sense.sure)) continue;
+    // The subject counts for more than nearness. A sense without one fits any passage half well.
     const fit = sense.subject.length === 0 ? 0.5 : shared / sense.subject.length;
     const score = fit + shared / 4 - distance / 8;
     if (score <= bestScore) continue;
@@ -154,13 +155,8 @@ export class Glossary<Owner> {
     const filed = this.notation.get(anchor) ?? [];
     const same = filed.find((notation) => notation.pattern.join(" ") === pattern.join(" "));
     const notation = { pattern, letters: pattern.filter(isLetter), senses: withLatest(sense, same?.senses) };
-    this.notation.set(
-      anchor,
-      withLatest(
-        notation,
-        filed.filter((other) => other !== same),
-      ),
-    );
+    const others = filed.filter((other) => other !== same);
+    this.notation.set(anchor, withLatest(notation, others));
   }
 
   /** The senses of each term in the passage. Of terms that overlap, the longest is meant. */
@@ -175,9 +171,9 @@ export class Glossary<Owner> {
       }
       if (!longest) continue;
       const previous = pieces[at - 1];
+      const isModified = previous !== undefined && isModifier(previous);
       // What is emphasised is being defined here, if only for this statement.
-      if (!pieces[at]?.emphasis && !(previous && isModifier(previous)))
-        found.add(this.terms.get(longest.key) as Sense<Owner>[]);
+      if (!pieces[at]?.emphasis && !isModified) found.add(this.terms.get(longest.key) as Sense<Owner>[]);
       at = longest.end - 1;
     }
     return [...found];
