@@ -109,10 +109,12 @@ function itemOf(node: GraphNode, foreign: boolean, rules: ItemRules): Item {
   return { ...item, blueprint: relativeBlueprint(blueprint, rules.blueprintRoot) };
 }
 
-function requireEachGlobMatches(assume: readonly string[], items: readonly Item[]): void {
+function requireEachGlobMatches(assume: readonly string[], items: readonly Item[], format: string): void {
+  // HOL Light cites a definition as it does a theorem, so a user cannot tell which an outside name is.
+  const named = items.filter(({ assumable, foreign }) => assumable || (foreign && format === "HOL Light"));
   for (const glob of assume) {
     const matches = globMatcher([glob]);
-    if (items.some(({ id, assumable }) => assumable && matches(id))) continue;
+    if (named.some(({ id }) => matches(id))) continue;
     throw new InputError(
       `--assume ${glob} matches no theorem that is cited without a proof. One that the source proves can be assumed once --exclude leaves it out.`,
     );
@@ -176,7 +178,7 @@ export async function loadBook(
     blueprintRoot: isBlueprint ? root : null,
   };
   const items = [...foreign.map((node) => itemOf(node, true, rules)), ...own.map((node) => itemOf(node, false, rules))];
-  requireEachGlobMatches(assume, items);
+  requireEachGlobMatches(assume, items, format);
 
   const pieces = planPieces(items, new Map(graph.nodes.map(({ id, group }) => [id, group])), home);
   const planned = { format, named, items, pieces, spare: spareItems(allowed, items, rules), macros: whole.macros };

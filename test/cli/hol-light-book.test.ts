@@ -25,11 +25,11 @@ const CORE = {
 };
 const citing = (names: string, statement = "p") => `let TOP = prove(\`${statement}\`, REWRITE_TAC[${names}]);;`;
 
-async function bookOf(files: Record<string, string>, more: Partial<Destination> = {}) {
+async function bookOf(files: Record<string, string>, more: Partial<Destination> = {}, assume: string[] = []) {
   const root = writeFiles(scratch(), files);
   const home = { prefix: "Hol", directory: "", extension: ".lean" };
   const destination: Destination = { root, assistant: "lean", imports: [], home, missing: {}, ...more };
-  const { book } = await loadBook([join(root, "Work/top.ml")], {}, [], destination);
+  const { book } = await loadBook([join(root, "Work/top.ml")], {}, assume, destination);
   const adopted = book.items.filter(({ counterpart }) => counterpart).map(({ id }) => id);
   return { book, items: Object.fromEntries(itemsOf(book)), adopted };
 }
@@ -51,6 +51,11 @@ it("finds the core's statements in a folder above, and those behind a theorem th
   expect(items.od_CASES).toMatchObject({ kind: "theorem", statement: expect.stringMatching(/^!a\. od a <=>/) });
   expect(items.ONE_REFL.context).toBe("It is derived from LE_REFL: !n. n <= n");
   expect(items.UNKNOWN.statement).toBe("");
+});
+
+it("lets --assume name a definition of the core, which is still to be stated", async () => {
+  const { items } = await bookOf({ ...CORE, "Work/top.ml": citing("od_RULES") }, {}, ["od_RULES"]);
+  expect(items.od_RULES).toMatchObject({ kind: "definition", assumable: false });
 });
 
 it("prefers the core to a neighbour that nothing loads", async () => {
