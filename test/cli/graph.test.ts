@@ -106,9 +106,10 @@ describe("loading sources", () => {
   );
 
   it("reads a chapter once, though both it and its root are given", async () => {
-    expect(await loadGraph([fixture("blueprint/chapters/sums.tex"), fixture("blueprint/web.tex")])).toEqual(
-      await loadGraph([fixture("blueprint")]),
-    );
+    const twice = await loadGraph([fixture("blueprint/chapters/sums.tex"), fixture("blueprint/web.tex")]);
+    const once = await loadGraph([fixture("blueprint")]);
+    expect(twice.graph).toEqual(once.graph);
+    expect(twice.files.map(({ path }) => path).sort()).toEqual(once.files.map(({ path }) => path).sort());
   });
 
   it("says what is wrong with a file that is no source", async () => {

@@ -28,8 +28,10 @@ export async function quote(
     const text = (await branch.read(file)) ?? "";
     const bytes = Buffer.from(text);
     const lines = linesOf(text);
-    const records = [...tree.audit.records.values()].filter(({ id }) => moduleOf(id) === name);
-    const starts = records.map(({ line }) => line).sort((a, b) => a - b);
+    const records = [...tree.audit.records.values()]
+      .filter(({ id }) => moduleOf(id) === name)
+      .sort((a, b) => a.line - b.line);
+    const starts = records.map(({ line }) => line);
     for (const { id, kind, line } of records.filter((record) => wanted.has(record.id))) {
       const proofStart = kind === "theorem" ? tree.declarations.get(id)?.body[0] : undefined;
       const nextLine = starts.find((start) => start > line) ?? lines.length + 1;
