@@ -27,7 +27,7 @@ function anyOf(patterns: readonly RegExp[]): RegExp {
 }
 
 export const DECLARES = anyOf([...DECLARATIONS, /^\\declaretheorem$/]);
-export const SHAPES_DOCUMENT = anyOf([...STRUCTURE, /^\\(?:documentclass|InputIfFileExists|@(?:first|second)oftwo)$/]);
+export const SHAPES_DOCUMENT = anyOf([...STRUCTURE, /^\\(?:documentclass|InputIfFileExists)$/]);
 export const BUILT_IN = anyOf([DECLARES, SHAPES_DOCUMENT, REFERENCE, /^\\(?:begin|end)$/]);
 
 /** Commands that take another's name without running it, each with the number of further arguments that are not run. */

@@ -43,7 +43,8 @@ export class FileReader {
   readFile(file: SourceFile, part: Part, cause?: LatexToken): void {
     this.budget.open(file, cause);
     this.open.push({ path: file.path, part });
-    const scanner = new Scanner(file);
+    // A package may use tricks of TeX that only look unbalanced, and its reader cannot be asked to mend those.
+    const scanner = new Scanner(file, file.path.endsWith(".sty"));
     if (part === "body") skipPreamble(scanner);
     this.context.readAll(scanner);
     this.open.pop();

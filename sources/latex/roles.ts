@@ -55,8 +55,10 @@ export class Roles {
     const uses = (test: (command: string) => boolean): boolean => [...commands].some(test);
     const takesText = definition.parameters?.length !== 0;
     const choosesText = takesText && uses((command) => SWITCH_TEST.test(command) || conditions.has(command));
+    const picksArgument = /^\\@(?:first|second)oftwo$/.test(definition.body);
     const makesEnvironment = [...reached].some(({ body }) => this.makesEnvironment(body));
-    if (choosesText || makesEnvironment || uses((command) => SHAPES_DOCUMENT.test(command))) return "structure";
+    if (choosesText || picksArgument || makesEnvironment || uses((command) => SHAPES_DOCUMENT.test(command)))
+      return "structure";
     const setsCondition = (command: string): boolean => this.declarations.conditionSetBy(command) !== undefined;
     const hasEffect = uses((command) => DECLARES.test(command) || REFERENCE.test(command) || setsCondition(command));
     return hasEffect ? "effect" : "notation";

@@ -85,15 +85,17 @@ export class Scanner {
   private offset = 0;
   /** The tokens that come before the rest of the file, the next one last. */
   private readonly pending: LatexToken[] = [];
-  private isFragment = false;
 
-  constructor(readonly file: SourceFile) {}
+  /** A lenient scanner takes the end of its input for the end of whatever is still open. */
+  constructor(
+    readonly file: SourceFile,
+    private readonly isLenient = false,
+  ) {}
 
   /** A scanner of these tokens alone. What they leave open may be closed elsewhere, so it is no error. */
   static of(file: SourceFile, tokens: readonly LatexToken[]): Scanner {
-    const scanner = new Scanner(file);
+    const scanner = new Scanner(file, true);
     scanner.stop();
-    scanner.isFragment = true;
     scanner.putBack(tokens);
     return scanner;
   }
@@ -119,7 +121,7 @@ export class Scanner {
 
   /** Refuses a file in which something is never closed. */
   refuseUnclosed(opener: LatexToken, message: string): void {
-    if (!this.isFragment) throw errorAt(opener.file, opener.start, message);
+    if (!this.isLenient) throw errorAt(opener.file, opener.start, message);
   }
 
   /** Takes the next token that is not blank, if it passes the test. Like TeX, it does not look past a paragraph's end. */

@@ -299,3 +299,9 @@ it("does not name a statement by the label of another counter", () => {
   const graph = read("\\newcounter{sign}\\def\\sign#1{\\refstepcounter{sign}\\label{#1}}", env("lemma", "\\sign{x}"));
   expect(idsOf(graph)).toEqual(["lemma@a:2"]);
 });
+
+it("neither shows nor refuses the inner workings of a package that lies with the document", () => {
+  const workings = "\\def\\cite#1{\\@tempswafalse\\@firstoftwo{[#1]}{}} \\catcode`\\[=1 \\def\\brace[{]";
+  const graph = readTexts(readLatex, { "a.tex": `\\usepackage{own}${lemma("a", "\\cite{x}")}`, "own.sty": workings });
+  expect(nodeOf(graph, "a").statement).toBe("\\cite{x}");
+});
