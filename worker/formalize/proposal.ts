@@ -63,8 +63,9 @@ class NameResolver {
       this.objections.push(`${name} could be ${found.join(" or ")}. Write one of these.`);
     } else {
       const near = nearNames(name, this.projectIds.filter((id) => !hasGeneratedName(id)).map(nameOf));
-      const hint = near.length > 0 ? ` Did you mean ${near.join(", ")}?` : "";
-      this.objections.push(`The project has no ${name}.${hint}`);
+      const hint =
+        near.length > 0 ? `Did you mean ${near.join(", ")}?` : "A name of the library's needs a `library` entry.";
+      this.objections.push(`The project has no ${name}. ${hint}`);
     }
     return [];
   }

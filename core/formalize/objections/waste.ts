@@ -1,8 +1,14 @@
 import { type Audit, type AuditRecord, closure } from "../../judge/audit.js";
 import { moduleOf, nameOf } from "../../project.js";
-import type { Change } from "../change.js";
+import { itemsOf } from "../book.js";
+import type { CatalogueEntry, Change } from "../change.js";
 import { type ChangeContext, entriesAfter, landedHelpers } from "../change-context.js";
 import { hasGeneratedName, namedDefinitions } from "../generated-names.js";
+
+/** A definition has its basic lemmas wherever it is from. A theorem has lemmas only if it is proved here. */
+function mayHaveLemmas({ item, disposition }: CatalogueEntry, { book }: ChangeContext): boolean {
+  return disposition === "implemented" || (disposition === "library" && itemsOf(book).get(item)?.kind === "definition");
+}
 
 /** Every added declaration stands for an item or supports one, so that no money goes to a proof that nothing needs. */
 export function unneededObjections(
@@ -17,7 +23,7 @@ export function unneededObjections(
     const entry = entries.get(item);
     if (!entry) {
       objections.push(`${nameOf(id)} is said to support ${item}, which is no catalogued item that the targets need.`);
-    } else if (entry.disposition !== "implemented" && after.records.get(id)?.hole) {
+    } else if (!mayHaveLemmas(entry, changeContext) && after.records.get(id)?.hole) {
       objections.push(`${nameOf(id)} would have to be proved for ${item}, which is not worked on.`);
     }
   }

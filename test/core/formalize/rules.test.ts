@@ -53,6 +53,12 @@ describe("a sketch", () => {
     expect(objections({ added: withLemma, change: supporting("main") })).toBe("accepted");
   });
 
+  it("may add lemmas to a definition that the library has, but none to its theorem", () => {
+    const entries = ["def", "old"].map((id) => entry(id, [], { disposition: "library" }));
+    expect(objections({ added: withLemma, change: supporting("def"), entries })).toBe("accepted");
+    expect(objections({ added: withLemma, change: supporting("old"), entries })).toContain("which is not worked on");
+  });
+
   it.each([
     ["skips an item", { added: [], change: { entries: [] } }, "The item main is skipped"],
     ["gives an item twice", { change: { entries: [main, main] } }, "has two entries"],

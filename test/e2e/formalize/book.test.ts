@@ -44,6 +44,10 @@ def Tally.length : Tally → Nat
   | blank => 0
   | notch rest => rest.length + 1
 
+inductive Tally.IsEven : Tally → Prop
+  | blank : IsEven .blank
+  | twice {rest : Tally} : IsEven rest → IsEven (.notch (.notch rest))
+
 /-- Source: def:heft (book.tex:10) -/
 def heft (n : Nat) (idle : Nat := 0) : Nat := 2 * n
 
@@ -62,7 +66,10 @@ const entries = (blank: string) => [
   implemented("lem:blank", blank),
   implemented("thm:main", "Notches.main"),
 ];
-const support = ["Notches.Tally.length", "Notches.lt_heft"].map((name) => ({ name, item: "thm:main" }));
+const support = ["Notches.Tally.length", "Notches.Tally.IsEven", "Notches.lt_heft"].map((name) => ({
+  name,
+  item: "thm:main",
+}));
 
 it("shows every role the whole book, and shows reviewers and the person who approves what they need", async () => {
   const { asked, user } = await userWith(
