@@ -23,7 +23,7 @@ import { loadGraph, type ScopeOptions } from "../graph/load.js";
 import { coreFilesOf } from "../graph/neighbours.js";
 import { withCounterparts } from "./counterparts.js";
 import type { Destination } from "./destination.js";
-import { foreignNodes, type OutsideNames } from "./foreign.js";
+import { foreignNodes, type OutsideNames, withOutsideNamesApart } from "./foreign.js";
 
 /** Ten times the Jordan curve theorem with all that it cites. */
 const MOST_ITEMS = 25_000;
@@ -154,9 +154,9 @@ export async function loadBook(
   if (targets.length === 0) {
     throw new InputError("the sources hold only remarks and examples. Name those that you want with --target.");
   }
-  const allowed = allowedPart(whole, scope);
+  const allowed = allowedPart(withOutsideNamesApart(whole), scope);
   const graph = plannedPart(allowed, scoped, targets);
-  const { foreign, outside, coreNames, warnings } = await foreignNodes(graph, sources, scope);
+  const { foreign, outside, coreNames, warnings } = await foreignNodes(graph, whole);
   if (graph.nodes.length + foreign.length > MOST_ITEMS) {
     throw new InputError(
       `the targets need more than the ${MOST_ITEMS} items that one run may have. Choose some with --target.`,

@@ -9,6 +9,13 @@ const MOST_PREMISES = 12;
 /** The most steps of `let A = B` that are followed. */
 const MOST_RENAMINGS = 10;
 
+/** It ends the id of an outside name that the source goes on to bind itself, as `#1` ends that of its first binding. */
+export const OUTSIDE_BINDING = "#0";
+
+export function citedName(id: string): string {
+  return id.endsWith(OUTSIDE_BINDING) ? id.slice(0, -OUTSIDE_BINDING.length) : id;
+}
+
 export interface Cited {
   id: string;
   known: GraphNode | undefined;
@@ -84,14 +91,14 @@ export function coreNamesOf(cited: readonly Cited[], own: readonly GraphNode[], 
   const defined = [...own, ...nearby.filter(({ file }) => !coreFiles.has(file))];
   const redefined = new Set(nodesByName(defined.filter(({ kind }) => kind === "definition")).keys());
   const isCore = ({ id, known }: Cited): boolean => {
-    const basic = core.get(id);
+    const basic = core.get(citedName(id));
     if (!known || !basic) return !known && core.size === 0;
     return statesTheSame(known, basic) && !freeWords(basic.statement).some((word) => redefined.has(word));
   };
   const theorems = new Map<string, string>();
   for (const one of isComplete ? cited : []) {
     const meant = [one, originalOf(one, around)].find(isCore);
-    if (meant) theorems.set(one.id, meant.id);
+    if (meant) theorems.set(one.id, citedName(meant.id));
   }
   // A theorem named after a constant can be all that shows of its new definition, as with `sum` in Library/analysis.ml.
   const stated = defined.filter((node) => !isDerived(node));

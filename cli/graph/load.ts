@@ -88,5 +88,3 @@ export async function loadProjectGraph(path: string, options: ScopeOptions, comm
   const { readProject } = await import("./project.js");
   return scoped(await readProject(path, command), targets, options);
 }
-
-export { findNeighbours } from "./neighbours.js";

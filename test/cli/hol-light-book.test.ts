@@ -53,6 +53,14 @@ it("finds the core's statements in a folder above, and those behind a theorem th
   expect(items.UNKNOWN.statement).toBe("");
 });
 
+it("keeps a name of the core apart from the source's later binding of it", async () => {
+  const later = "let ADD_SYM = prove(`other`, X_TAC);; let LAST = prove(`q`, MP_TAC ADD_SYM);;";
+  const { items, adopted } = await bookOf({ ...CORE, "Work/top.ml": citing("ADD_SYM") + later });
+  expect([items.TOP.cites, items.LAST.cites]).toEqual([["ADD_SYM#0"], ["ADD_SYM"]]);
+  expect([items["ADD_SYM#0"].statement, items.ADD_SYM.statement]).toEqual(["!m n. m + n = n + m", "other"]);
+  expect(adopted).toEqual(["ADD_SYM#0"]);
+});
+
 it("lets --assume name a definition of the core, which is still to be stated", async () => {
   const { items } = await bookOf({ ...CORE, "Work/top.ml": citing("od_RULES") }, {}, ["od_RULES"]);
   expect(items.od_RULES).toMatchObject({ kind: "definition", assumable: false });

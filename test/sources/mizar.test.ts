@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { findNeighbours, loadGraph } from "../../cli/graph/load.js";
+import { loadGraph } from "../../cli/graph/load.js";
+import { findNeighbours } from "../../cli/graph/neighbours.js";
 import { readMizar } from "../../sources/mizar/read.js";
 import { fixture, idsOf, nodeOf, readTexts, usesOf } from "./texts.js";
 
