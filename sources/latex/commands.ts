@@ -1,5 +1,5 @@
-/** The commands that the reader acts on. They keep their meaning even where a document defines them anew. */
-export const HEADING = /^\\(?:chapter|(?:sub){0,2}section)$/;
+/** The commands that the reader acts on. Most keep their meaning where a document defines them anew: see `macros.ts`. */
+export const HEADING = /^\\(?:part|chapter|(?:sub){0,2}section)$/;
 export const INCLUDE = /^\\(?:input|include|subfile(?:include)?|(?:sub)?(?:import|inputfrom|includefrom))$/;
 export const PACKAGE = /^\\(?:usepackage|RequirePackage)$/;
 export const EXTERNAL_DOCUMENT = /^\\z?externaldocument$/;

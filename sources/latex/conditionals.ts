@@ -4,7 +4,7 @@ import type { LatexToken, Scanner } from "./tokens.js";
 
 /** TeX's own conditionals. Macros such as `\iff` and `\ifthenelse` have no `\fi`. */
 const CONDITIONAL =
-  /^\\if(?:x|num|dim|odd|case|cat|defined|csname|[mhv]mode|inner|void|eof|pdf|xetex|luatex|plastex|@\w+)?$/;
+  /^\\if(?:x|num|dim|odd|case|cat|defined|csname|[mhv]mode|inner|void|eof|pdf|xetex|luatex|(?:PDF|Xe|Lua)TeX|plastex|CLASS[A-Z]\w+|@\w+)?$/;
 
 /** Which branch of an open conditional is read: the one that has begun, or both. */
 type Reading = "this" | "both";

@@ -57,7 +57,8 @@ export class Counters {
     this.formats.clear();
     this.hasChapters = false;
     this.isMainMatter = true;
-    for (const name of ["chapter", "section", "equation", "secnumdepth"]) this.declare(name);
+    for (const name of ["part", "chapter", "section", "equation", "secnumdepth"]) this.declare(name);
+    this.formats.set("part", "\\Roman{part}");
     this.declare("subsection", "section");
     this.declare("subsubsection", "subsection");
     this.set("secnumdepth", LEVELS.indexOf("subsubsection"));
@@ -66,6 +67,10 @@ export class Counters {
   useClass(name: string): void {
     if (/^(?:book|report|scrbook|scrreprt)$/.test(name)) this.set("secnumdepth", LEVELS.indexOf("subsection"));
     if (CLASS_WITH_CHAPTERS.test(name)) this.useChapters();
+    if (name !== "amsbook") return;
+    // This class prints no chapter before a section's number, and counts equations through the whole book.
+    this.numberWithout("equation", "chapter");
+    this.formats.set("section", "\\arabic{section}");
   }
 
   /** A counter that starts again with each step of `parent`, and is printed after it. */

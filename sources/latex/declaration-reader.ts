@@ -57,7 +57,9 @@ export class DeclarationReader {
     const title = scanner.group();
     const parent = this.evaluator.option(scanner);
     const word = title ? this.evaluator.title(title) : name;
-    this.declarations.declareTheorem(name, makeStyle(word, starred ? undefined : name));
+    const [only, ...others] = title ?? [];
+    const titleMacro = only?.kind === "command" && others.length === 0 ? only.text : undefined;
+    this.declarations.declareTheorem(name, makeStyle(word, starred ? undefined : name, titleMacro));
     if (starred) return;
     if (shared) this.declarations.counters.share(name, shared);
     else if (command === "\\newtheorem") this.declarations.counters.declare(name, parent);
@@ -68,15 +70,19 @@ export class DeclarationReader {
     const before = scanner.option();
     const names = this.name(scanner).split(",");
     const options = [before, scanner.option()].join(",");
-    const option = (keys: string): string | undefined =>
-      new RegExp(`\\b(?:${keys})\\s*=\\s*([^,]*)`).exec(options)?.[1]?.trim();
+    const option = (keys: string): string | undefined => {
+      const [, braced, bare] = new RegExp(`\\b(?:${keys})\\s*=\\s*(?:\\{([^{}]*)\\}|([^,]*))`).exec(options) ?? [];
+      return (braced ?? bare)?.trim();
+    };
     const isNumbered = option("numbered") !== "no" && !/(?:^|,)\s*unnumbered\b/.test(options);
     const shared = option("sibling|numberlike|sharenumber");
+    const parent = option("numberwithin|parent|within");
+    const heading = option("name|title|heading");
     for (const name of names.map((written) => written.trim())) {
-      const title = this.evaluator.title(tokensAt(token, option("name|title|heading") ?? name));
+      const title = this.evaluator.title(tokensAt(token, heading ?? name));
       this.declarations.declareTheorem(name, makeStyle(title, isNumbered ? name : undefined));
       if (shared) this.declarations.counters.share(name, shared);
-      else this.declarations.counters.declare(name, option("numberwithin|parent|within"));
+      else this.declarations.counters.declare(name, parent);
     }
   }
 

@@ -13,6 +13,7 @@ const MOST_WRAPPED = 50;
 interface Environment {
   /** What it does at its start. */
   opening: Definition;
+  closing: Definition;
   opens: string[];
 }
 
@@ -41,14 +42,14 @@ export class Declarations {
     this.styles.set(name, style);
   }
 
-  declareEnvironment(name: string, opening: Definition): void {
+  declareEnvironment(name: string, opening: Definition, closing: Definition): void {
     const opens = Array.from(opening.body.matchAll(OPENER), ([, begun, built, bare]) => {
       // Most commands open nothing, so a bare one counts only if it is known as an environment.
       const isEnvironment =
         bare && (bare === "proof" || this.isDeclared(bare) || NUMBERED_DISPLAY.exec(bare)?.index === 0);
       return begun ?? built ?? (isEnvironment ? bare : []);
     });
-    this.environments.set(name, { opening, opens: [...new Set(opens.flat())].slice(0, MOST_WRAPPED) });
+    this.environments.set(name, { opening, closing, opens: [...new Set(opens.flat())].slice(0, MOST_WRAPPED) });
   }
 
   /** The conditional that a command sets, as `\drafttrue` sets `\ifdraft`. */
@@ -63,6 +64,10 @@ export class Declarations {
 
   openingOf(environment: string): Definition | undefined {
     return this.environments.get(environment)?.opening;
+  }
+
+  closingOf(environment: string): Definition | undefined {
+    return this.environments.get(environment)?.closing;
   }
 
   /** Whether its content is not printed. `\let\proof\comment` hides proofs. */

@@ -64,10 +64,9 @@ export class DefinitionReader {
     scanner.star();
     const name = this.evaluator.argument(scanner) ?? "";
     const parameters = readParameters(scanner, token);
-    this.declarations.declareEnvironment(name, definitionOf(token, parameters, groupOrCommand(scanner)));
-    // What the environment does at its end is passed over.
-    if (token.text.endsWith("Environ")) scanner.option();
-    else scanner.group();
+    const opening = definitionOf(token, parameters, groupOrCommand(scanner));
+    const closing = token.text.endsWith("Environ") ? scanner.between("[", "]") : scanner.group();
+    this.declarations.declareEnvironment(name, opening, definitionOf(token, [], closing ?? []));
   }
 
   private readMacro(scanner: Scanner, token: LatexToken, isGlobal: boolean): void {

@@ -1,7 +1,9 @@
 /** Reads `\begin` and `\end`. Each environment is a group, so what is defined in it ends with it. */
 import { readCall } from "./calls.js";
+import { COUNTER } from "./commands.js";
 import type { ReadingContext } from "./context.js";
 import type { BeginEvent, EndEvent, LatexEvent } from "./events.js";
+import type { Definition } from "./macros.js";
 import type { LatexToken, Scanner } from "./tokens.js";
 
 const VERBATIM = /^(?:[vV]erbatim\*?|lstlisting|minted|alltt|filecontents\*?)$/;
@@ -18,6 +20,11 @@ interface Opening {
 }
 
 const PLAIN: Opening = { hides: false, content: [] };
+
+/** Whether it sets a counter, or defines how one is printed. */
+function affectsNumbers({ tokens, body }: Definition): boolean {
+  return tokens.some(({ text }) => COUNTER.test(text)) || /\\(?:def|renewcommand)\*?[\s{]*\\the[A-Za-z]/.test(body);
+}
 
 export class EnvironmentReader {
   /** The environment that the open `restatable` stands for. */
@@ -44,23 +51,35 @@ export class EnvironmentReader {
     else for (const event of opening.content) emit(event);
   }
 
-  end({ file, start }: LatexToken, written: string): void {
+  end(token: LatexToken, written: string): void {
+    const { file, start } = token;
     const name = RESTATABLE.test(written) ? this.restated : written;
     const isEmitted = this.emitEdge({ kind: "end", file, start, name, text: `\\end{${name}}` });
-    if (isEmitted) this.context.declarations.macros.endGroup();
+    if (!isEmitted) return;
+    this.runClosing(token, name);
+    this.context.declarations.macros.endGroup();
   }
 
   private readHead(scanner: Scanner, { file, start }: LatexToken, written: string, opening: Opening): BeginEvent {
     const isRestatable = RESTATABLE.test(written);
-    const takesTitle = isRestatable || this.context.declarations.isStatementOrProof(written);
-    const title = opening.title ?? (takesTitle ? scanner.option() : undefined) ?? "";
-    if (isRestatable) {
-      this.restated = scanner.argument() ?? "";
-      scanner.group();
-    }
+    const title = isRestatable ? (scanner.option() ?? "") : opening.title || this.readTitle(scanner, written);
+    if (isRestatable) this.restated = scanner.argument() ?? "";
+    const restating = isRestatable ? { restatedBy: `\\${scanner.argument()?.trim()}` } : {};
     const name = isRestatable ? this.restated : written;
     const text = title ? `\\begin{${name}}[${title}]` : `\\begin{${name}}`;
-    return { kind: "begin", file, start, name, title, text, end: scanner.end };
+    return { kind: "begin", file, start, name, title, text, end: scanner.end, ...restating };
+  }
+
+  /** A proof's title is never shown. Its macros are expanded, since they may build the label of what it proves. */
+  private readTitle(scanner: Scanner, name: string): string {
+    const { declarations, evaluator } = this.context;
+    const { macros } = declarations;
+    if (declarations.isProof(name))
+      return evaluator.option(scanner) ?? evaluator.valueOf(macros.current("\\proofname")?.tokens ?? []);
+    const style = declarations.styleOf(name);
+    if (!style) return "";
+    const given = macros.current(style.titleMacro ?? "");
+    return scanner.option() ?? (given?.isGenerated ? given.body : "");
   }
 
   /**
@@ -77,8 +96,8 @@ export class EnvironmentReader {
   }
 
   /**
-   * Runs the start of an environment of the author's, where that may hide it, or may give a statement its title or
-   * label. In the usual wrapper, whose only argument is the optional title, there is nothing more to learn.
+   * Runs the start of an environment of the author's, where that may hide it, may affect numbers, or may give a statement
+   * its title or label. In the usual wrapper, whose only argument is the optional title, there is nothing more to learn.
    */
   private runOpening(scanner: Scanner, token: LatexToken, name: string): Opening {
     const { declarations, evaluator, runAside } = this.context;
@@ -88,7 +107,8 @@ export class EnvironmentReader {
     const isArmed = (): boolean => declarations.macros.current("\\comment") === undefined;
     const mayHide = definition.tokens.some(({ text }) => text === "\\comment") && isArmed();
     const hasArguments = definition.parameters.some(({ kind }) => kind === "mandatory");
-    if (!mayHide && !(hasArguments && declarations.isStatementOrProof(name))) return PLAIN;
+    const mayName = hasArguments && declarations.isStatementOrProof(name);
+    if (!mayHide && !mayName && !affectsNumbers(definition)) return PLAIN;
     const call = readCall(scanner, { ...token, end: scanner.end }, definition.parameters);
     if (!call) return PLAIN;
 
@@ -101,5 +121,17 @@ export class EnvironmentReader {
       title: begun.find((event) => declarations.isStatementOrProof(event.name))?.title,
       content: events.filter(({ kind, start }) => kind === "annotation" || start > token.start),
     };
+  }
+
+  /** Runs the end of an environment of the author's, where that may affect numbers. */
+  private runClosing(token: LatexToken, name: string): void {
+    const { declarations, evaluator, runAside } = this.context;
+    const definition = declarations.closingOf(name);
+    if (!definition || !affectsNumbers(definition)) return;
+    // The groups of the environments that it ends were not kept open.
+    for (const { text } of definition.tokens) {
+      if (text === "\\end" || text === "\\endgroup") declarations.macros.beginGroup();
+    }
+    runAside(token, evaluator.expansionOf({ token, values: [], written: () => [] }, definition));
   }
 }

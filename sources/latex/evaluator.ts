@@ -8,14 +8,13 @@ import { CHOICES, type Choice, type Facts } from "./choices.js";
 import { BUILT_IN } from "./commands.js";
 import { Conditionals } from "./conditionals.js";
 import type { Declarations } from "./declarations.js";
-import type { Definition } from "./macros.js";
+import { type Definition, NOTHING } from "./macros.js";
 import { MANDATORY } from "./parameters.js";
 import { Roles } from "./roles.js";
 import { isBlank, type LatexToken, Scanner, textOf, tokensAt } from "./tokens.js";
 
 /** A macro that has come through this many others stays as it is, and so does an argument within this many others. */
 export const DEEPEST = 100;
-const NOTHING = /^\\(?:@?undefined|relax)$/;
 
 /** What the evaluator knows of the files around the document. */
 export interface Job {
@@ -48,8 +47,10 @@ export class Evaluator {
 
   /** The definition of a macro of the author's that can be expanded. */
   definitionOf(token: LatexToken): Definition | undefined {
-    const definition = this.declarations.macros.current(token.text);
-    if (!definition?.parameters || token.depth >= DEEPEST || BUILT_IN.test(token.text)) return undefined;
+    const { macros } = this.declarations;
+    const definition = macros.current(token.text);
+    if (!definition?.parameters || token.depth >= DEEPEST) return undefined;
+    if (BUILT_IN.test(token.text) && !macros.isTakenOver(token.text)) return undefined;
     return this.roles.of(token, definition) === "recursive" ? undefined : definition;
   }
 
@@ -81,10 +82,10 @@ export class Evaluator {
       case "\\expandafter":
         return this.expandAfter(scanner);
       case "\\@ifstar":
-        return this.chooseByNext(scanner, () => scanner.star());
+        return this.chooseByNext(scanner, token, () => scanner.star());
       case "\\@ifnextchar": {
         const wanted = scanner.single()?.text ?? "";
-        return this.chooseByNext(scanner, () => scanner.comesNext(wanted));
+        return this.chooseByNext(scanner, token, () => scanner.comesNext(wanted));
       }
       case "\\docsvlist":
         return this.loop(scanner, token, tokensAt(token, "\\do"));
@@ -93,6 +94,13 @@ export class Evaluator {
       case "\\jobname":
         scanner.putBack([{ ...token, kind: "text", text: this.job.name }]);
         return true;
+      case "\\unless": {
+        const opener = scanner.take(({ text }) => this.conditionals.opens(text));
+        if (!opener) return false;
+        const value = this.decide(scanner, opener);
+        this.conditionals.begin(scanner, opener, value === undefined ? undefined : !value);
+        return true;
+      }
       default:
         if (!this.conditionals.opens(token.text)) return false;
         this.conditionals.begin(scanner, token, this.decide(scanner, token));
@@ -167,18 +175,38 @@ export class Evaluator {
     if (command === "\\ifdefined") return this.isDefined(scanner.single()?.text ?? "");
     if (command === "\\ifx") return this.compare(scanner);
     if (command === "\\ifnum") return this.compareNumbers(scanner);
+    if (command === "\\if") return this.compareDigits(scanner);
     if (command !== "\\ifcsname") return this.declarations.conditions.get(command);
     const name = scanner.until("\\endcsname");
     return name && this.isDefined(`\\${this.valueOf(name)}`);
   }
 
-  /** `\ifnum\draft=1`, where the macro stands for a whole number. */
+  /** Takes a number that `pattern` matches, whether it is written out or a macro stands for it. */
+  private takeNumber(scanner: Scanner, pattern: RegExp): number | undefined {
+    const bodyOf = ({ text }: LatexToken): string => this.declarations.macros.current(text)?.body.trim() ?? "";
+    const macro = scanner.take((token) => pattern.exec(bodyOf(token))?.[0] === bodyOf(token));
+    const written = macro ? bodyOf(macro) : scanner.takeText(pattern)?.text;
+    return written === undefined ? undefined : Number(written);
+  }
+
+  /** `\ifnum\draft=1`. */
   private compareNumbers(scanner: Scanner): boolean | undefined {
-    const macro = scanner.take(({ text }) => /^\s*-?\d+\s*$/.test(this.declarations.macros.current(text)?.body ?? ""));
-    const comparison = macro && scanner.takeText(/^[<=>]\s*-?\d+/)?.text;
-    if (!comparison) return undefined;
-    const difference = Number(this.valueOf([macro])) - Number(comparison.slice(1));
-    return comparison[0] === "<=>"[Math.sign(difference) + 1];
+    const left = this.takeNumber(scanner, /^\s*-?\d+/);
+    if (left === undefined) return undefined;
+    const relation = scanner.takeText(/^\s*[<=>]/)?.text.trim();
+    const right = relation ? this.takeNumber(scanner, /^\s*-?\d+/) : undefined;
+    return right === undefined ? undefined : relation === "<=>"[Math.sign(left - right) + 1];
+  }
+
+  /** `\if1\blind`, and the `\if0` that puts text out of use because no other 0 comes after it. */
+  private compareDigits(scanner: Scanner): boolean | undefined {
+    const left = this.takeNumber(scanner, /^\d/);
+    if (left === undefined) return undefined;
+    const right = this.takeNumber(scanner, /^\d/);
+    if (right !== undefined) return left === right;
+    const next = scanner.next();
+    if (next) scanner.putBack([next]);
+    return next?.kind === "command" && !BUILT_IN.test(next.text) ? undefined : false;
   }
 
   private compare(scanner: Scanner): boolean | undefined {
@@ -208,9 +236,10 @@ export class Evaluator {
   }
 
   /** Chooses between two arguments by what comes after them. */
-  private chooseByNext(scanner: Scanner, test: () => boolean): boolean {
+  private chooseByNext(scanner: Scanner, token: LatexToken, test: () => boolean): boolean {
     const ifTrue = scanner.operand() ?? [];
     const ifFalse = scanner.operand() ?? [];
+    this.budget.spend(ifTrue.length + ifFalse.length, token);
     scanner.putBack(test() ? ifTrue : ifFalse);
     return true;
   }

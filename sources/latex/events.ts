@@ -13,6 +13,8 @@ export interface BeginEvent extends Located {
   title: string;
   text: string;
   end: number;
+  /** The command that states it again, if it is a `restatable`. */
+  restatedBy?: string;
 }
 
 export interface EndEvent extends Located {

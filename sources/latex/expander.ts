@@ -107,6 +107,7 @@ export class Expander {
   }
 
   private readCommand(scanner: Scanner, token: LatexToken): boolean {
+    if (this.deps.declarations.macros.isTakenOver(token.text)) return this.readMacro(scanner, token);
     return (
       this.evaluator.expandPrimitive(scanner, token) ||
       this.definitionReader.read(scanner, token) ||

@@ -1,5 +1,5 @@
 /** Follows a document through its files: its class, packages, includes and subfiles, and the bounds of its body. */
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { errorAt, messageAt, type SourceFile } from "../source.js";
 import type { Budget } from "./budget.js";
 import { EXTERNAL_DOCUMENT, INCLUDE, PACKAGE } from "./commands.js";
@@ -9,7 +9,9 @@ import { type DocumentFiles, hasDocumentBody, isSubfile } from "./inclusion.js";
 import { type LatexToken, Scanner } from "./tokens.js";
 
 const PICTURE = /\.(?:(?:pdf|eps|ps)_tex|pdf_t|pstex_t|pgf|tikz)$/;
+const ONLY_TEX = "A file that is hidden, or outside the document's folder, must have one of TeX's extensions.";
 const DEEPEST_INCLUDE = 100;
+const MOST_EXTERNAL_DOCUMENTS = 1000;
 
 /** Which part of a file is wanted. A subfile gives its body, and the main file of a subfile its preamble. */
 type Part = "whole" | "preamble" | "body";
@@ -30,6 +32,7 @@ function skipPreamble(scanner: Scanner): void {
 export class FileReader {
   inPreamble = false;
   private hasBegun = false;
+  private externalDocuments = 0;
   /** The files that are open, outermost first. */
   private readonly open: { path: string; part: Part }[] = [];
 
@@ -57,15 +60,21 @@ export class FileReader {
     if (command === "\\InputIfFileExists") this.readOptionalInclude(scanner, token);
     else if (PACKAGE.test(command)) this.readPackages(scanner, token);
     else if (command === "\\documentclass") this.readClass(scanner, token);
-    else if (EXTERNAL_DOCUMENT.test(command)) this.readExternalDocument(scanner);
+    else if (EXTERNAL_DOCUMENT.test(command)) this.readExternalDocument(scanner, token);
     else if (command !== "\\endinput") return false;
     else if (!this.context.evaluator.conditionals.isUndecided(scanner)) scanner.stop();
     return true;
   }
 
   beginDocument(scanner: Scanner, { file, start }: LatexToken): void {
-    if (this.open.at(-1)?.part === "preamble") {
+    const innermost = this.open.at(-1);
+    if (innermost?.part === "preamble") {
       scanner.stop();
+      return;
+    }
+    // A document within a document, such as a `standalone` picture, is a part of it.
+    if (innermost && this.hasBegun && this.open.length > 1) {
+      innermost.part = "body";
       return;
     }
     this.inPreamble = false;
@@ -91,7 +100,10 @@ export class FileReader {
   }
 
   /** `\externaldocument[prefix][nocite]{document}[address]`. */
-  private readExternalDocument(scanner: Scanner): void {
+  private readExternalDocument(scanner: Scanner, { file, start }: LatexToken): void {
+    if (++this.externalDocuments > MOST_EXTERNAL_DOCUMENTS) {
+      throw errorAt(file, start, `external documents are beyond the limit of ${MOST_EXTERNAL_DOCUMENTS}. Name fewer.`);
+    }
     const prefix = this.context.evaluator.option(scanner) ?? "";
     scanner.option();
     const name = this.context.evaluator.argument(scanner) ?? "";
@@ -135,7 +147,8 @@ export class FileReader {
     const folders = this.files.foldersFor(command, scanner.file, inputPath);
     const included = this.files.find(name, folders);
     if (!included) {
-      const message = `cannot find "${name}", so nothing in it is read. Paths start at ${folders[0]}.`;
+      const rule = this.files.mayRead(resolve(folders[0] as string, name)) ? "" : ` ${ONLY_TEX}`;
+      const message = `cannot find "${name}", so nothing in it is read. Paths start at ${folders[0]}.${rule}`;
       this.context.emit({ kind: "warning", file, start, text: messageAt(file, start, message) });
       return;
     }

@@ -1,6 +1,8 @@
 /** Finds the files that a document includes. */
-import { dirname, join, resolve } from "node:path";
+import { dirname, join, relative, resolve, sep } from "node:path";
 import { findInclude, type Includes, type SourceFile } from "../source.js";
+
+const TEX_FILE = /\.(?:tex|ltx|sty|cls|def|bbl)$/i;
 
 export function hasDocumentBody({ text }: SourceFile): boolean {
   return /^[^%\n]*?\\begin\s*\{document\}/m.test(text);
@@ -13,13 +15,21 @@ export function isSubfile({ text }: SourceFile): boolean {
 
 export class DocumentFiles {
   private readonly rootFolder: string;
+  private readonly includes: Includes;
   private readonly packages = new Set<string>();
 
   constructor(
     readonly root: SourceFile,
-    private readonly includes: Includes,
+    includes: Includes,
   ) {
     this.rootFolder = dirname(root.path);
+    this.includes = { ...includes, read: (path) => (this.mayRead(path) ? includes.read(path) : undefined) };
+  }
+
+  /** What is included is shown to models and on pages, so another's document must not be able to name a user's keys. */
+  mayRead(path: string): boolean {
+    const steps = relative(this.rootFolder, path).split(sep);
+    return TEX_FILE.test(path) || !steps.some((step) => step.startsWith("."));
   }
 
   /** The folders in which a command of the file `from` looks, in order. `inputPath` is a list such as `{a/}{b/}`. */

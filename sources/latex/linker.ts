@@ -54,6 +54,12 @@ function subjectOf(title: string): string {
   return splitNames(labels)[0] ?? "";
 }
 
+/** The label of what a statement says again, if it has no number or label, and its title is just "Theorem \ref{a}". */
+function restatedLabel({ title, labels, style }: StatementPassage): string | undefined {
+  if (labels.length > 0 || style.counter !== undefined) return undefined;
+  return /^[A-Za-z]*[\s~]*\\[A-Za-z]{0,5}ref\*?\{([^{}]*)\}$/.exec(title.trim())?.[1];
+}
+
 /** The labels that name statements in more than one document. */
 function sharedLabels(statements: readonly StatementPassage[]): Set<string> {
   const homes = new Map<string, LatexDocument>();
@@ -149,13 +155,14 @@ class Linker {
     const title = statement.title ? plainText(statement.title) : "";
     // In a blueprint, what has neither number nor label is an announcement of a result that is stated again later.
     const announces = this.isBlueprint && labels.length === 0 && style.counter === undefined;
+    const restates = document.labels.has(restatedLabel(statement) ?? "");
     const inMathlib = flags.has("\\mathlibok");
     const id = takeDistinct(this.sharedLabels.has(name) ? prefix + name : name, this.ids);
     const prefixed = prefix ? labels.map((label) => prefix + label).filter((label) => label !== id) : [];
     const node = makeNode({
       id,
       name,
-      kind: announces ? "note" : style.kind,
+      kind: announces || restates ? "note" : style.kind,
       sourceKind: style.word,
       group,
       file: place.file,
@@ -204,8 +211,13 @@ class Linker {
     const subject = this.labels.find(document, subjectOf(title))?.node;
     if (subject || !follows) return subject;
     // leanblueprint gives a proof to the remark before it, and a blueprint must read here as it does there.
-    if (awaited && !this.isBlueprint) return this.nodes.get(awaited);
-    return follows.kind === "statement" ? this.nodes.get(follows) : this.owners.get(follows);
+    if (awaited && !this.isBlueprint) return this.provedAfter(awaited);
+    return follows.kind === "statement" ? this.provedAfter(follows) : this.owners.get(follows);
+  }
+
+  private provedAfter(statement: StatementPassage): GraphNode | undefined {
+    const label = this.isBlueprint ? undefined : restatedLabel(statement);
+    return (label ? this.named(statement.document, label) : undefined) ?? this.nodes.get(statement);
   }
 
   private addProof(proof: ProofPassage): void {
@@ -213,9 +225,10 @@ class Linker {
     this.owners.set(proof, node);
     this.cite(node, proof);
     if (!node?.blueprint) return;
-    node.proof = [node.proof, tidy(proof.text)].filter(Boolean).join("\n\n");
+    const text = tidy(proof.text);
+    node.proof += node.proof && text ? `\n\n${text}` : text;
     for (const label of proof.references) this.refer(node, proof, label);
-    node.blueprint.lean.push(...proof.lean);
+    for (const name of proof.lean) node.blueprint.lean.push(name);
     node.blueprint.proofAt ??= proof.bodyAt;
     // The mark on a claim's proof, inside a longer one, says nothing of the whole.
     const isInnerProof = proof.follows?.kind === "proof" && !proof.proves;

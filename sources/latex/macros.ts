@@ -1,4 +1,5 @@
 import type { Macro } from "../../core/graph/graph.js";
+import { MENTIONS, REFERENCE } from "./commands.js";
 import type { Parameter } from "./parameters.js";
 import type { LatexToken } from "./tokens.js";
 
@@ -12,6 +13,24 @@ export interface Definition {
   isGenerated: boolean;
 }
 
+/** What a command is `\let` to be in order to have no meaning. */
+export const NOTHING = /^\\(?:@?undefined|relax)$/;
+
+/** Commands of packages that take an argument, and whose names an author may well give to a sign or a word. */
+const EVERYDAY_NAME = /^\\(?:uses|proves|lean|discussion|import)$/;
+
+/**
+ * Whether an author's definition gives a command another job, as `\def\proves{\vdash}` does. Most only change how it
+ * looks, or supply it where its package is missing.
+ */
+function takesOver(command: string, { parameters, tokens, body }: Definition): boolean {
+  if (command === "\\part" || MENTIONS.has(command)) return true;
+  if (EVERYDAY_NAME.test(command)) return parameters?.length === 0 && /^(?!\\@gobble)\S/.test(body.trim());
+  // The author's own `\eqref` may put a prefix before the label.
+  const wrapsRef = (): boolean => Boolean(parameters?.length) && tokens.some(({ text }) => text === "\\ref");
+  return command !== "\\ref" && command !== "\\hyperref" && REFERENCE.test(command) && wrapsRef();
+}
+
 /** A definition as the graph holds it, if only its first parameter is optional, and that one has a default. */
 function asMacro(name: string, { parameters, body }: Definition): Macro | undefined {
   if (!parameters) return undefined;
@@ -23,8 +42,8 @@ function asMacro(name: string, { parameters, body }: Definition): Macro | undefi
 }
 
 /**
- * The macros of a source. The graph gets the last definition of each. Expansion needs the one in force, which ends with
- * its group or its document.
+ * The macros of a source. Expansion needs the definition in force, which ends with its group or its document. The graph
+ * gets the last definition of each, but not one that only hid another for the length of a group.
  */
 export class MacroTable {
   /** It changes whenever the author's own text changes what is in force. */
@@ -40,13 +59,14 @@ export class MacroTable {
   /** For each name that `\let` gave to a command of LaTeX's own, that command. */
   private readonly saved = new Map<string, string>();
 
-  /** The last definition. */
-  get(name: string): Definition | undefined {
-    return this.definitions.get(name);
-  }
-
   current(name: string): Definition | undefined {
     return this.inForce.get(name);
+  }
+
+  /** Whether a command that the reader would act on is now a macro like any other. */
+  isTakenOver(name: string): boolean {
+    const definition = this.current(name);
+    return definition !== undefined && takesOver(name, definition);
   }
 
   define(name: string, definition: Definition, isGlobal = false): void {
@@ -66,7 +86,7 @@ export class MacroTable {
       tokens: [{ ...original, isPassed: false }],
       isGenerated: depth > 0 && !isPassed,
     };
-    if (/^\\(?:@?undefined|relax)$/.test(text)) {
+    if (NOTHING.test(text)) {
       this.definitions.delete(name);
       this.bind(name, text === "\\relax" ? copied : undefined, isGlobal);
     } else if (copied.body === name) {
@@ -90,7 +110,9 @@ export class MacroTable {
 
   endGroup(): void {
     for (const [name, outer] of this.groups.pop() ?? []) {
-      if (!this.globals.has(name)) this.putInForce(name, outer);
+      if (this.globals.has(name)) continue;
+      this.putInForce(name, outer);
+      if (outer && !NOTHING.test(outer.body)) this.definitions.set(name, outer);
     }
   }
 

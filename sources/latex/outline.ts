@@ -21,6 +21,8 @@ import type { TheoremStyle } from "./styles.js";
 import { UnknownEnvironments } from "./unknown-environments.js";
 
 const DEEPEST_ENVIRONMENT = 255;
+const APPENDIX = /^(?:appendix|appendices)$/;
+const FORMULA_END = /\$|^\\[)\]]$/;
 const REMARK = /^(?:remar|rem$|rmk|bemerkung|note)/;
 
 /** A label that `\uses` or `\proves` names. */
@@ -101,6 +103,8 @@ export class DocumentOutline {
   document = new LatexDocument("");
   private readonly open: OpenEnvironment[] = [];
   private readonly equations: Equations;
+  /** The statements of `restatable`, by the commands that state them again. */
+  private readonly restatable = new Map<string, StatementPassage>();
   private headings: ReadonlyMap<string, Heading> = new Map();
   /** The innermost passage that is open. */
   private current: Passage | undefined;
@@ -117,6 +121,7 @@ export class DocumentOutline {
   beginDocument(key: string): void {
     this.document = new LatexDocument(key);
     this.documents.push(this.document);
+    this.restatable.clear();
     this.headings = new Map();
     this.latest = undefined;
     this.awaitingProof = undefined;
@@ -126,11 +131,11 @@ export class DocumentOutline {
     this.equations.accept(event);
     switch (event.kind) {
       case "text":
-        this.addText(event.text);
+        this.readText(event.text);
         break;
       case "reference":
         this.addText(event.text);
-        this.current?.references.push(...event.names);
+        for (const name of event.names) this.current?.references.push(name);
         break;
       case "begin":
         this.begin(event);
@@ -157,6 +162,16 @@ export class DocumentOutline {
       throw errorAt(begin.file, begin.start, `\\begin{${begin.name}} is never closed. Add \\end{${begin.name}}.`);
   }
 
+  private readText(text: string): void {
+    this.addText(text);
+    // A `\refstepcounter` in a formula means nothing to a label after it.
+    if (FORMULA_END.test(text)) this.declarations.counters.hasOwnAnchor = false;
+    const restated = this.current ? undefined : this.restatable.get(text);
+    if (!restated) return;
+    this.latest = restated;
+    this.awaitingProof = restated;
+  }
+
   private addText(text: string): void {
     if (this.current) this.current.text += text;
   }
@@ -172,6 +187,7 @@ export class DocumentOutline {
   private begin(begin: BeginEvent): void {
     const passage = this.declarations.isProof(begin.name) ? this.beginProof(begin) : this.beginStatement(begin);
     this.declarations.counters.hasOwnAnchor = false;
+    if (APPENDIX.test(begin.name)) this.declarations.counters.enterDivision("\\appendix");
     this.open.push({ begin, passage });
     if (this.open.length > DEEPEST_ENVIRONMENT) this.forgetOutermost(begin);
     if (passage) {
@@ -225,6 +241,7 @@ export class DocumentOutline {
     };
     for (const label of statement.labels) this.document.labels.add(label);
     if (!REMARK.test(style.word)) this.awaitingProof = undefined;
+    if (begin.restatedBy) this.restatable.set(begin.restatedBy, statement);
     this.statements.push(statement);
     return statement;
   }
@@ -260,8 +277,8 @@ export class DocumentOutline {
     const passage = this.current;
     if (!passage) return;
     const place = placeAt(file, start);
-    if (command === "\\uses") passage.uses.push(...splitNames(argument).map((name) => ({ name, place })));
-    else if (command === "\\lean") passage.lean.push(...splitNames(argument));
+    if (command === "\\uses") for (const name of splitNames(argument)) passage.uses.push({ name, place });
+    else if (command === "\\lean") for (const name of splitNames(argument)) passage.lean.push(name);
     else if (command === "\\proves" && passage.kind === "proof") passage.proves = { name: labelOf(argument), place };
     else if (command === "\\label") this.addLabel(passage, labelOf(argument), text);
     else passage.flags.add(command);

@@ -9,7 +9,7 @@ import type { Definition } from "./macros.js";
 import type { LatexToken } from "./tokens.js";
 
 export type Role =
-  /** It makes statements, labels, headings or includes, or chooses text by a switch. Its expansion takes its place. */
+  /** It makes statements, labels, headings or includes, or chooses or hides text. Its expansion takes its place. */
   | "structure"
   /** It declares something, or refers to a label. It is run for that, and stays in the text if it prints anything. */
   | "effect"
@@ -18,6 +18,7 @@ export type Role =
   | "recursive";
 
 const SWITCH_TEST = /^\\(?:if|not)(?:toggle|bool)$|^\\boolean$/;
+const PRINTS_NOTHING = /^\s*(?:\\(?:relax|ignorespaces|unskip)\s*)*$/;
 const ENVIRONMENT_EDGE = /\\(begin|end)\s*\{([^{}]*)\}/g;
 
 export class Roles {
@@ -46,19 +47,23 @@ export class Roles {
       for (const { kind, text, isPassed } of tokens) {
         if (kind !== "command" || isPassed || commands.has(text)) continue;
         commands.add(text);
-        const used = BUILT_IN.test(text) ? undefined : macros.current(text);
+        const used = BUILT_IN.test(text) && !macros.isTakenOver(text) ? undefined : macros.current(text);
         if (used === definition) return "recursive";
         // What a macro has defined may be a variable, whose value here says nothing of its value then.
         if (used && !used.isGenerated) reached.add(used);
       }
     }
-    const uses = (test: (command: string) => boolean): boolean => [...commands].some(test);
+    const uses = (test: (command: string) => boolean): boolean =>
+      [...commands].some((command) => test(command) && !macros.isTakenOver(command));
     const takesText = definition.parameters?.length !== 0;
     const choosesText = takesText && uses((command) => SWITCH_TEST.test(command) || conditions.has(command));
     const picksArgument = /^\\@(?:first|second)oftwo$/.test(definition.body);
     const makesEnvironment = [...reached].some(({ body }) => this.makesEnvironment(body));
-    if (choosesText || picksArgument || makesEnvironment || uses((command) => SHAPES_DOCUMENT.test(command)))
-      return "structure";
+    const hidesText = takesText && PRINTS_NOTHING.test(definition.body);
+    // After `\let\see\ref`, the label is no argument of the macro itself.
+    const leavesLabel = REFERENCE.test(definition.tokens.at(-1)?.text ?? "");
+    if (choosesText || picksArgument || hidesText || leavesLabel || makesEnvironment) return "structure";
+    if (uses((command) => SHAPES_DOCUMENT.test(command))) return "structure";
     const setsCondition = (command: string): boolean => this.declarations.conditionSetBy(command) !== undefined;
     const hasEffect = uses((command) => DECLARES.test(command) || REFERENCE.test(command) || setsCondition(command));
     return hasEffect ? "effect" : "notation";

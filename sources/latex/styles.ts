@@ -6,6 +6,8 @@ export interface TheoremStyle {
   kind: NodeKind;
   /** The counter that numbers it, if any does. */
   counter: string | undefined;
+  /** The macro that is all of its printed title, which a wrapper may define anew for each statement. */
+  titleMacro?: string;
 }
 
 const DEFINITION = /^(?:d.{0,3}fini|defn?$|construction)/;
@@ -42,13 +44,14 @@ function kindOf(word: string): NodeKind {
 }
 
 /** The style of an environment that prints `title`, which may hold markup: `\textbf{Lemma}`, `\lemmaname`. */
-export function makeStyle(title: string, counter: string | undefined): TheoremStyle {
-  const word = title
-    .replace(/\\(\w+)name\b/, "$1")
-    .replace(/\\[A-Za-z]+|\\.|[{}]/g, "")
+export function makeStyle(title: string, counter: string | undefined, titleMacro?: string): TheoremStyle {
+  const printed = title
+    .replace(/\\(?:this)?(\w*)name\b/, "$1")
+    .replace(/\\[A-Za-z@]+|\\.|[{}]/g, "")
     .trim()
     .toLowerCase();
-  return { word, kind: kindOf(word), counter };
+  const word = printed || (titleMacro ? "theorem" : "");
+  return { word, kind: kindOf(word), counter, ...(titleMacro && { titleMacro }) };
 }
 
 /** The style of an environment that the document does not declare, if it is one of the usual ones. */

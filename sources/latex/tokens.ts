@@ -15,7 +15,7 @@ export interface LatexToken {
 }
 
 const TOKEN =
-  /(\\verb\*?([^A-Za-z@\s*]).{0,1000}?\2|\\verb\*?@[^@\s]*@|\\(?:url|href)\{[^{}\n]*\})|(\\(?:[A-Za-z@]+|[\s\S])?)|(%.*\n?[ \t]*)|([{}[\]])|(\s+)|[^\\%{}[\]]+/y;
+  /(\\verb\*?([^A-Za-z@\s*]).{0,1000}?\2|\\verb\*?@[^@\s]*@|\\(?:url|href|lstinline)\{[^{}\n]*\})|(\\(?:[A-Za-z@]+|[\s\S])?)|(%.*\n?[ \t]*)|([{}[\]])|(\s+)|[^\\%{}[\]]+/y;
 /** The search for a closer that may never come, such as the `]` of `[0,1)`, gives up after this many tokens. */
 const LONGEST_SEARCH = 2000;
 

@@ -42,6 +42,14 @@ describe("printed numbers", () => {
     [`\\section{A}${x} {\\renewcommand{\\thelemma}{\\Alph{lemma}}${x}} ${x}`, "1.1 B 1.3"],
     [`\\counterwithout{lemma}{section}\\section{A}${x}\\section{B}${x}`, "1 2"],
     [`\\newtheorem{fact}[subsection]{Lemma}\\section{A}\\subsection{B}${env("fact")}`, "1.2"],
+    [`\\documentclass{amsbook}\\chapter{A}\\chapter{B}\\section{C}${x}`, "1.1"],
+    [`\\section{A}${x}${env("appendices", `\\section{B}${x}`)}`, "1.1 A.1"],
+    [`\\declaretheorem[name={Lemma},within={section}]{fact}\\section{A}${env("fact")}`, "1.1"],
+    [`\\newenvironment{task}{\\refstepcounter{lemma}}{}\\section{A}${env("task")}${x}`, "1.2"],
+    [
+      `\\newenvironment{own}{\\def\\thelemma{X}\\begin{lemma}}{\\end{lemma}\\addtocounter{lemma}{-1}}\\section{A}${env("own")}${x}`,
+      "X 1.1",
+    ],
     [`\\newcommand\\topic[1]{\\section{#1}}\\topic{A}\\topic{B}${x}`, "2.1"],
   ])("follow the counters: %s", (text, numbers) => {
     const graph = read("\\newtheorem{lemma}{Lemma}[section]", text);
@@ -178,6 +186,39 @@ describe("macros", () => {
     expect(nodeOf(graph, "a").statement).toBe("Yes.");
   });
 
+  it.each([
+    `\\newcommand\\ignore[1]{}\\ignore{${lemma("x")}}${lemma("a")}`,
+    `\\if0\n${lemma("x")}\\fi \\if0%\n${lemma("y")}\\else ${lemma("a")}\\fi`,
+    `\\def\\blind{1}\\if0\\blind ${lemma("x")}\\fi \\if1\\blind ${lemma("a")}\\fi`,
+    `\\ifnum 0=1 ${lemma("x")}\\fi \\if1\\unknown ${lemma("a")}\\fi`,
+    `\\newif\\iflong\\unless\\iflong ${lemma("a")}\\else ${lemma("x")}\\fi`,
+    `\\iftrue\\ifCLASSOPTIONdraft\\else\\fi ${lemma("a")}\\else ${lemma("x")}\\fi`,
+  ])("put statements out of use: %j", (text) => {
+    expect(idsOf(read(text))).toEqual(["a"]);
+  });
+
+  it("stay notation where they take the name of another's command", () => {
+    const statement = "$\\undef$, $\\show(x)$, $A \\proves {B}$, $\\part{f}{x}$ in \\lean{}";
+    const preamble = "\\def\\undef{0}\\def\\show{s}\\def\\proves{\\vdash}\\def\\part#1#2{d#1/d#2}\\def\\lean{Lean}";
+    expect(nodeOf(read(preamble, lemma("a", statement)), "a").statement).toBe(statement);
+  });
+
+  it.each([
+    ["\\newcommand\\cref[1]{Corollary~\\ref{c:#1}}", "\\cref{a}"],
+    ["\\newcommand\\see[1]{\\ref{c:#1}}", "\\see{a}"],
+    ["\\let\\see\\ref", "\\see{c:a}"],
+  ])("refer to a label, in a proof and in its heading: %s", (preamble, reference) => {
+    const later = env("proof", `[Proof of ${reference}]Later.`);
+    const graph = read(preamble, lemma("c:a"), lemma("b"), proof(reference), later);
+    expect(edgesOf(graph)).toEqual(["b > c:a"]);
+    expect(nodeOf(graph, "c:a").proof).toBe("Later.");
+  });
+
+  it("keep their meaning in the graph when a picture borrows their name", () => {
+    const { macros } = read("\\def\\R{\\mathbb R}", env("tikzpicture", "\\def\\R{2cm}"), lemma("a"));
+    expect(macros).toMatchObject([{ name: "\\R", body: "\\mathbb R" }]);
+  });
+
   it("that use themselves are left alone", () => {
     const loops = "\\def\\a{\\label{x}\\b}\\def\\b{\\a\\a}\\def\\c#1{\\stepcounter{x}#1#1}";
     expect(nodeOf(read(loops, lemma("a", "\\a"), "\\c\\c"), "a").statement).toBe("\\a");
@@ -188,6 +229,9 @@ describe("macros", () => {
     const doubling = names.slice(1).map((name, at) => `\\def\\m${name}{\\m${names[at]}\\m${names[at]}}`);
     const start = `\\def\\ma{${"x".repeat(2000)}}`;
     expect(() => read(start + doubling.join(""), "\\input{\\mz}")).toThrow(/^a\.tex:2: .* beyond the limit/);
+    const nested = `${"\\@ifstar{}{".repeat(1000)}${"}".repeat(1000)}`;
+    expect(() => read(nested)).toThrow(/beyond the limit/);
+    expect(() => read("\\externaldocument{b}".repeat(1001))).toThrow(/beyond the limit/);
     const files = names.map((name, at) => [`${name}.tex`, `\\input{${names[at + 1]}}`.repeat(2)]);
     expect(() => readTexts(readLatex, Object.fromEntries(files))).toThrow(/\\input expands beyond the limit/);
   });
@@ -293,6 +337,36 @@ it("gives a proof to the theorem before a remark, unless that has its proof", ()
   expect(graph.nodes.map((node) => node.proof)).toEqual(["First.", "", "Second."]);
   const blueprint = read(lemma("a"), lemma("b"), env("remark"), proof("\\uses{a}"));
   expect(blueprint.nodes.map(({ uses }) => uses)).toEqual([[], [], ["a"]]);
+});
+
+it.each([
+  [env("restatable", "{lemma}{main}\\label{a}"), `\\main*${proof("Later.")}`],
+  [lemma("a"), `{\\renewcommand\\proofname{Proof of \\ref{a}}${proof("Later.")}}`],
+  [
+    `\\newtheorem*{rep@}{\\rep@title}\\newenvironment{again}[1]{\\def\\rep@title{Lemma \\ref{#1}}\\begin{rep@}}{\\end{rep@}}${lemma("a")}`,
+    env("again", "{a}") + proof("Later."),
+  ],
+])("gives a postponed proof to its statement: %s", (first, later) => {
+  const theorems = read(first, lemma("b"), proof("Now."), later).nodes.filter(({ kind }) => kind === "theorem");
+  expect(theorems.map((node) => `${node.id} ${node.proof}`)).toEqual(["a Later.", "b Now."]);
+});
+
+it("reads no hidden or outside file that is not TeX's", () => {
+  const graph = readTexts(readLatex, {
+    "book/a.tex": lemma("a", "\\input{/home/key}\\input{../key}\\input{.env}\\input{rows.txt}\\input{../shared}"),
+    "/home/key": "Secret.",
+    key: "Secret.",
+    "book/.env": "Secret.",
+    "book/rows.txt": "Rows.",
+    "shared.tex": "Shared.",
+  });
+  expect(nodeOf(graph, "a").statement).toBe("Rows.Shared.");
+  expect(graph.warnings).toEqual(Array(3).fill(expect.stringContaining("must have one of TeX's extensions")));
+});
+
+it("names a statement by its label after a formula that counts its constants", () => {
+  const graph = read("\\newcounter{c}\\def\\C{\\refstepcounter{c}C_\\thec}", env("lemma", "$\\C$ \\label{a}"));
+  expect(idsOf(graph)).toEqual(["a"]);
 });
 
 it("does not name a statement by the label of another counter", () => {

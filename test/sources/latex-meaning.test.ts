@@ -195,6 +195,9 @@ describe("the conventions that a LaTeX statement carries", () => {
     ["For the rest of the chapter, fix a field $k$.", "chapter"],
     ["From now on, all rings are commutative.", "chapter"],
     ["Throughout this book, $k$ is a field.", "book"],
+    ["Throughout this book, $k$ is a field, for example the reals.", "book"],
+    ["Unless stated otherwise, modules are left modules.", "chapter"],
+    ["In this section, by a ring we always mean a commutative one.", "section"],
     [convention("c", "Fix a field $k$."), "section"],
     [convention("c", tex`Throughout Chapter~\ref{one}, lists are short.`), "chapter"],
     [tex`Until the end of Chapter \ref{one}, we keep to this: ${convention("c", "Fix a field $k$.")}`, "chapter"],
@@ -222,6 +225,29 @@ describe("the conventions that a LaTeX statement carries", () => {
       lemma("l", "So."),
     );
     expect(nodeOf(graph, "l").conventions).toEqual([{ file: "a.tex", line: 4, text: "Throughout, $k$ is a field." }]);
+  });
+
+  it("are not cut at an abbreviation", () => {
+    const sentence = tex`Throughout, $k$ is a field, cf. \cite{x}, and is finite.`;
+    expect(carried(read(sentence, lemma("l", "So.")), "l")).toEqual([sentence]);
+  });
+
+  it("end with their part of a book", () => {
+    const graph = read(
+      tex`\part{One}Throughout this part, $k$ is a field.\chapter{A}`,
+      lemma("inside", "So."),
+      tex`\part{Two}\chapter{B}`,
+      lemma("outside", "So."),
+    );
+    expect(carriers(graph)).toEqual(["inside"]);
+  });
+
+  it("outlast a picture that is a document of its own", () => {
+    const graph = readTexts(readLatex, {
+      "a.tex": tex`\begin{document}Throughout, $k$ is a field. \input{b}${lemma("l", "So.")}\end{document}`,
+      "b.tex": tex`\documentclass{standalone}\begin{document}\end{document}`,
+    });
+    expect(carriers(graph)).toEqual(["l"]);
   });
 
   it("follow an author who calls sections chapters", () => {

@@ -9,7 +9,7 @@ export interface Sentence {
 }
 
 const SENTENCE_END =
-  /(?<=[.?!]\)?)\s+(?=[A-Z\\(])|(?<!\\begin\{\w{1,12}\*?\}[ \t]{0,8})\n[ \t]*\n\s*|\\item\b\s*|\\(?:begin|end)\{(?:itemize|enumerate)\}\s*/g;
+  /(?<=[.?!]\)?)(?<!\b(?:cf|e\.g|i\.e|resp|w\.r\.t|Ch|Sec|Thm|Def)\.)\s+(?=[A-Z\\(])|(?<!\\begin\{\w{1,12}\*?\}[ \t]{0,8})\n[ \t]*\n\s*|\\item\b\s*|\\(?:begin|end)\{(?:itemize|enumerate)\}\s*/g;
 const SPACING = /^(?:\\(?:noindent|(?:small|med|big)skip|par)\b\s*)+/;
 const WE = String.raw`\b(?:we|let us|let's) (?:(?:will|shall|also|always|now|throughout|tacitly|further|henceforth) )*`;
 const ASSUMES = new RegExp(
@@ -18,12 +18,14 @@ const ASSUMES = new RegExp(
     String.raw`\b(?:is|are|be) (?:always )?(?:assumed (?:to|that)|fixed)\b`,
     String.raw`\bstanding (?:assumption|hypothes[ei]s) (?:is|are)\b`,
     String.raw`(?:^|[,.] |\b(?:section|chapter|paper|book|notes|otherwise|throughout) )(?:all|every) [\w -]{1,40} (?:are|is|will be)\b`,
+    String.raw`^(?:throughout|unless|from now on|henceforth)\b[^,]{0,40}, (?!we\b)[\w -]{1,40} (?:are|will be)\b`,
   ].join("|"),
   "i",
 );
 const NAMES = new RegExp(
   [
     String.raw`\b(?:let \$|denote[sd]?\b|stands? for\b)`,
+    String.raw`\bby [^.,]{1,60},? ${WE}mean\b`,
     String.raw`${WE}(?:write|use the (?:letter|symbol|notation)) \$`,
     String.raw`\$ (?:is|are|will be|shall be) (?:always )?an?\b`,
   ].join("|"),
@@ -31,7 +33,7 @@ const NAMES = new RegExp(
 );
 const FIXES_LETTERS = /^(?:(?:now|next|first),? )?(?:let us fix|we (?:now )?fix|fix|let|suppose|assume) (?!us\b)/i;
 const PASSING =
-  /\b(?:proof|example|exercise|recall|occasionally|sometimes|we (?:will |shall )?(?:prove|show|discuss|study|see|explain)|goal|aim)\b/i;
+  /\b(?:proof|(?<!for )example|exercise|recall|occasionally|sometimes|we (?:will |shall )?(?:prove|show|discuss|study|see|explain)|goal|aim)\b/i;
 
 /** The sentences of a paragraph. A list that a sentence opens belongs to it, unless `itemsApart`. */
 export function sentencesOf({ file, text, lines }: Paragraph, itemsApart: boolean): Sentence[] {
