@@ -1,3 +1,4 @@
+import { Role } from "../../core/formalize/schema.js";
 import { unconfirmedOf } from "../../core/log/jobs.js";
 import { addSpending, type Spending, total } from "../../core/log/ledger.js";
 import type { RunBase } from "../../core/log/run.js";
@@ -26,7 +27,9 @@ export function costReport(run: RunBase, work: { left: number; done: number }): 
   const lines = [...run.ledger.lines.values()];
   const spent = total(lines);
   const { budget } = run.settings;
-  const costOfOne = spent / Math.max(1, work.done);
+  // What a formalization paid for its statements says nothing of what a proof costs.
+  const forTheWork = total(lines.filter(({ role }) => !Role.safeParse(role).success));
+  const costOfOne = forTheWork / Math.max(1, work.done);
   return {
     usd: toUsd(spent),
     unconfirmedUsd: toUsd(unconfirmedOf(run)),

@@ -59,7 +59,7 @@ export class TargetWriter {
 
   contents(): string {
     const entries = [...this.targets].map((item) => `<li>${link("item", item)} ${escaped(this.titleOf(item))}</li>`);
-    return `<ol class="contents">${entries.join("")}</ol>`;
+    return `<details><summary>Contents</summary><ol class="contents">${entries.join("")}</ol></details>`;
   }
 
   entries(): string[] {

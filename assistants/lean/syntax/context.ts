@@ -10,7 +10,7 @@ const LOCAL = /^(?:variable|include|omit|open|attribute \[local)\b/;
 const NOTATION = /^(?:@\[.*?\]\s*)?(local |scoped )?(?:notation3?|infix[lr]?|prefix|postfix)\b/;
 /** It holds for the next command alone. */
 const FOR_NEXT = /\bin$/;
-const WORD = /[\p{L}_][\p{L}\p{N}_'!?]*/gu;
+const WORD = /[\p{L}_][\p{L}\p{N}_'!?]*|«[^»]*»/gu;
 const OPENING = "({[⦃";
 const CLOSING = ")}]⦄";
 
@@ -69,8 +69,15 @@ function bindersOf(command: string): Binder[] {
   return binders;
 }
 
+/** The binder without the variables that are not mentioned: `{r s : T}` may become `{r : T}`. */
+function narrowed({ text, names }: Binder, mentioned: ReadonlySet<string>): string {
+  const kept = names.filter((name) => mentioned.has(name));
+  const colon = text.indexOf(":");
+  return kept.length === 0 || colon < 0 ? text : `${text[0]}${kept.join(" ")} ${text.slice(colon)}`;
+}
+
 /** Lean takes the variables that are mentioned, those that their types mention, and each instance on these alone. */
-function bindersUsed(binders: readonly Binder[], mentioned: Set<string>): Set<Binder> {
+function bindersUsed(binders: readonly Binder[], mentioned: Set<string>): Map<Binder, string> {
   const declared = new Set(binders.flatMap(({ names }) => names));
   const used = new Set<Binder>();
   for (const binder of binders.toReversed()) {
@@ -81,7 +88,7 @@ function bindersUsed(binders: readonly Binder[], mentioned: Set<string>): Set<Bi
   for (const binder of binders.filter(({ text }) => text.startsWith("["))) {
     if (binder.words.every((word) => !declared.has(word) || mentioned.has(word))) used.add(binder);
   }
-  return used;
+  return new Map([...used].map((binder) => [binder, narrowed(binder, mentioned)]));
 }
 
 function usesNotation(declaration: string, command: string): boolean {
@@ -99,8 +106,8 @@ export function contextOf(declaration: string, above: string): string[] {
   const mentioning = commands.filter((one) => one.startsWith("include") || NOTATION.test(one));
   const used = bindersUsed(binders, new Set([code, ...mentioning].join("\n").match(WORD)));
   return commands.flatMap((command) => {
-    const kept = variables.get(command)?.filter((binder) => used.has(binder));
+    const kept = variables.get(command)?.flatMap((binder) => used.get(binder) ?? []);
     if (!kept) return [command];
-    return kept.length > 0 ? [`variable ${kept.map(({ text }) => text).join(" ")}`] : [];
+    return kept.length > 0 ? [`variable ${kept.join(" ")}`] : [];
   });
 }

@@ -8,7 +8,7 @@ variable (f : Series K)
   (g : Series L) -- (h : False)
 variable (n : Nat) (hn : 0 < n)`;
   expect(contextOf("theorem t : f = f -- and not g", above)).toEqual([
-    "variable {K L : Type} [CommRing K]",
+    "variable {K : Type} [CommRing K]",
     "variable (f : Series K)",
   ]);
   expect(contextOf("theorem t : n ≠ 0", `${above}\ninclude hn`)).toEqual([

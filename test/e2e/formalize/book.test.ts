@@ -128,5 +128,6 @@ it("shows every role the whole book, and shows reviewers and the person who appr
   expect(sketched.stdout).toMatch(/A convention holds \(book\.tex:6\):\s+Throughout this section/);
   expect(sketched.stdout).toMatch(/The source defines def:heft .*\n.*its double\.\n\s+Ours is Notches\.heft .*/);
   expect(sketched.stdout).not.toContain("unrelated");
+  expect(sketched.stdout).not.toContain("At this rate");
   expect(sketched.stdout).toContain("4 items of the source: 4 implemented.");
 }, 300_000);
