@@ -2,41 +2,67 @@
 // does not apply misleads as much as one that is missing. Where the text leaves a doubt, the command is kept.
 import { masked, withoutComments } from "./mask.js";
 
-/** A command that starts at the margin, with its indented lines. */
-const COMMAND = /^\S.*(?:\n[ \t]+\S.*)*/gm;
-const OPENS_SCOPE = /^(?:@\[.*?\]\s*)?(?:(?:noncomputable|public|meta) )*(?:section|namespace|mutual)\b/;
-const CLOSES_SCOPE = /^end\b/;
-const LOCAL = /^(?:variable|include|omit|open|attribute \[local)\b/;
-const NOTATION = /^(?:@\[.*?\]\s*)?(local |scoped )?(?:notation3?|infix[lr]?|prefix|postfix)\b/;
-/** It holds for the next command alone. */
-const FOR_NEXT = /\bin$/;
-const WORD = /[\p{L}_][\p{L}\p{N}_'!?]*|«[^»]*»/gu;
 const OPENING = "({[⦃";
 const CLOSING = ")}]⦄";
+const WORD = /[\p{L}_][\p{L}\p{N}_'!?]*|«[^»]*»/gu;
+/** A word after a dot is a field, and no variable. */
+const LEADING_WORD = new RegExp(`(?<![\\p{L}\\p{N}_'!?.])(?:${WORD.source})`, "gu");
+
+const OPENS_SCOPE = /^(?:section|namespace|mutual)\b/;
+const CLOSES_SCOPE = /^end\b/;
+/** An `open` that has more after its `in` was for that term or tactic alone. */
+const LOCAL = /^(?:variable|include|omit|open(?![\s\S]*\sin\s)|attribute\s+\[local)\b/;
+const NOTATION = /^(?:(local)\s+|scoped\s+)?(?:notation3?|infix[lr]?|prefix|postfix)\b/;
+const MODIFIER = /^(?:@\[|(?:private|protected|noncomputable)$)/;
+/** It holds for the next command alone. */
+const FOR_NEXT = /\bin$/;
+
+/** Lean's layout is free, so each of these starts a command wherever it stands outside brackets. */
+const KEYWORDS = [
+  "variable|include|omit|open|attribute|section|namespace|mutual|end|universe|export|set_option",
+  "theorem|lemma|def|abbrev|instance|example|structure|class|inductive|axiom|opaque|private|protected|noncomputable",
+  NOTATION.source.slice(1),
+].join("|");
+const KEYWORD = `(?<![\\p{L}\\p{N}_'!?.«])(?:${KEYWORDS})(?![\\p{L}\\p{N}_'!?.])`;
+const START_OR_BRACKET = new RegExp(`${KEYWORD}|^[#a-z]|@(?=\\[)|[({[⦃)}\\]⦄]`, "gmu");
+
+function commandsOf(text: string): string[] {
+  const starts: number[] = [];
+  let brackets = 0;
+  for (const { 0: found, index } of masked(text).matchAll(START_OR_BRACKET)) {
+    // Notation may leave a bracket open, as in `[0, 1[`. A keyword at the margin ends that.
+    if (found.length > 1 && text[index - 1] === "\n") brackets = 0;
+    if (OPENING.includes(found)) brackets++;
+    else if (CLOSING.includes(found)) brackets = Math.max(0, brackets - 1);
+    else if (brackets === 0) starts.push(index);
+  }
+  return starts.map((start, at) => withoutComments(text.slice(start, starts[at + 1])).trim());
+}
+
+/** How many scopes a command opens or closes: `namespace A.B` opens two. */
+function scopesOf(command: string): number {
+  const [, name = ""] = command.split(/\s+/);
+  return name.split(".").length;
+}
 
 /** The commands that are still in force at the end of a text. */
 function commandsInForce(above: string): string[] {
-  const text = withoutComments(above);
-  const commands = [...masked(above).matchAll(COMMAND)];
-  const plainLines = text.split("\n");
-  const inForce: { command: string; depth: number }[] = [];
+  let inForce: { command: string; depth: number }[] = [];
   let depth = 0;
-  let line = 0;
-  let read = 0;
-  for (const { 0: hidden, index } of commands) {
-    for (; read < index; read++) if (above[read] === "\n") line++;
-    const command = plainLines
-      .slice(line, line + hidden.split("\n").length)
-      .join("\n")
-      .trim();
-    while (FOR_NEXT.test(inForce.at(-1)?.command ?? "") && !FOR_NEXT.test(command) && !command.startsWith("@["))
-      inForce.pop();
+  for (const command of commandsOf(above)) {
+    const isNext = !FOR_NEXT.test(command) && !MODIFIER.test(command);
+    while (isNext && FOR_NEXT.test(inForce.at(-1)?.command ?? "")) inForce.pop();
     const notation = NOTATION.exec(command);
-    if (OPENS_SCOPE.test(command)) depth++;
-    else if (CLOSES_SCOPE.test(command)) depth--;
-    else if (notation) inForce.push({ command, depth: notation[1] === "local " ? depth : 0 });
-    else if (LOCAL.test(command)) inForce.push({ command, depth });
-    if (CLOSES_SCOPE.test(command)) inForce.splice(0, inForce.length, ...inForce.filter((one) => one.depth <= depth));
+    if (OPENS_SCOPE.test(command)) {
+      depth += scopesOf(command);
+    } else if (CLOSES_SCOPE.test(command)) {
+      depth = Math.max(0, depth - scopesOf(command));
+      inForce = inForce.filter((one) => one.depth <= depth);
+    } else if (notation) {
+      inForce.push({ command, depth: notation[1] ? depth : 0 });
+    } else if (LOCAL.test(command)) {
+      inForce.push({ command, depth });
+    }
   }
   return inForce.map(({ command }) => command);
 }
@@ -46,13 +72,18 @@ interface Binder {
   /** The variables that it declares, and the words of their type. */
   names: string[];
   words: string[];
+  /** Its type may bind names of its own, as `∀ i, Field (R i)` does, which are then no variables. */
+  mayBind: boolean;
 }
 
+const NAMED_INSTANCE = new RegExp(`^\\[\\s*(?:${WORD.source})\\s*:`, "u");
+
 function binderOf(text: string): Binder {
-  const [head = "", ...type] = text.split(":");
-  const isAnonymous = text.startsWith("[") && type.length === 0;
-  const names = isAnonymous ? [] : (head.match(WORD) ?? []);
-  return { text, names, words: (isAnonymous ? head : type.join(":")).match(WORD) ?? [] };
+  const isAnonymous = text.startsWith("[") && !NAMED_INSTANCE.test(text);
+  const [head = "", ...rest] = isAnonymous ? ["", text] : text.split(":");
+  const type = rest.join(":");
+  const names = (head.match(WORD) ?? []).filter((name) => name !== "_");
+  return { text, names, words: type.match(LEADING_WORD) ?? [], mayBind: /[,:|↦]|=>/.test(type) };
 }
 
 function bindersOf(command: string): Binder[] {
@@ -86,7 +117,10 @@ function bindersUsed(binders: readonly Binder[], mentioned: Set<string>): Map<Bi
     for (const word of binder.words) mentioned.add(word);
   }
   for (const binder of binders.filter(({ text }) => text.startsWith("["))) {
-    if (binder.words.every((word) => !declared.has(word) || mentioned.has(word))) used.add(binder);
+    const variables = binder.words.filter((word) => declared.has(word));
+    if (!binder.mayBind && !variables.every((word) => mentioned.has(word))) continue;
+    used.add(binder);
+    for (const name of binder.names) mentioned.add(name);
   }
   return new Map([...used].map((binder) => [binder, narrowed(binder, mentioned)]));
 }
@@ -96,13 +130,27 @@ function usesNotation(declaration: string, command: string): boolean {
   return [...pattern.matchAll(/"([^"]*)"/g)].every(([, token = ""]) => declaration.includes(token.trim()));
 }
 
+/** Leaves out the notations that are used neither in the text nor by a later notation that is. */
+function withoutIdleNotation(commands: readonly string[], text: string): string[] {
+  const kept: string[] = [];
+  let using = text;
+  for (const command of commands.toReversed()) {
+    if (NOTATION.test(command)) {
+      if (!usesNotation(using, command)) continue;
+      using += `\n${command}`;
+    }
+    kept.push(command);
+  }
+  return kept.reverse();
+}
+
 export function contextOf(declaration: string, above: string): string[] {
   const inForce = commandsInForce(above);
   const variables = new Map(inForce.filter((one) => one.startsWith("variable")).map((one) => [one, bindersOf(one)]));
   const binders = [...variables.values()].flat();
   const code = withoutComments(declaration);
   const withBinders = [code, ...binders.map(({ text }) => text)].join("\n");
-  const commands = inForce.filter((one) => !NOTATION.test(one) || usesNotation(withBinders, one));
+  const commands = withoutIdleNotation(inForce, withBinders);
   const mentioning = commands.filter((one) => one.startsWith("include") || NOTATION.test(one));
   const used = bindersUsed(binders, new Set([code, ...mentioning].join("\n").match(WORD)));
   return commands.flatMap((command) => {

@@ -50,3 +50,33 @@ it("keeps only those of Agda's variable blocks that a statement reaches", () => 
     "variable\n  xs : List A",
   ]);
 });
+
+it.each([
+  ["an instance that binds a typed name", "variable {R : Nat → Type} (n : R 0) [∀ i : Nat, Field (R i)]", "Field"],
+  ["an instance that binds a variable's name", "variable (i n : Nat) [∀ i, Fact (i < n)]", "Fact"],
+  ["an instance after one with a colon", "variable (m n : Nat) [Fact (0 < (m : Int))] [Fact n.Prime]", "Prime"],
+  [
+    "an instance on a field with a variable's name",
+    "variable (n : List Nat) (length : Nat) [NeZero n.length]",
+    "NeZero",
+  ],
+  ["an indented hypothesis", "section\n  variable (h : False)\n  include h", "(h : False)"],
+  ["a hypothesis included on its own line", "variable (h : False) include h", "(h : False)"],
+  ["a binder at the margin", "variable (n : Nat)\n[Fact False]", "Fact False"],
+  [
+    "a variable from before a namespace that ends in steps",
+    "variable (n : Fin 1)\nnamespace A.B\nend B\nend A",
+    "Fin 1",
+  ],
+  ["a notation behind a notation", 'local notation "⟦" x "⟧" => 0\nlocal notation "⟪" x "⟫" => ⟦x⟧', "=> 0"],
+  ["a variable after an open bracket", "def a := [0, 1[\nvariable (n : Fin 1)", "Fin 1"],
+  ["a local instance", "attribute [local instance] odd", "instance] odd"],
+])("does not hide %s", (_, above, shown) => {
+  expect(contextOf("theorem t : ⟪n⟫ = n", above).join("\n")).toContain(shown);
+});
+
+it("leaves out an `open` that was for an earlier theorem or tactic", () => {
+  const above =
+    "open Nat in theorem a : True := by\n  open List in\n  trivial\nopen Set in\n@[simp] theorem b : True := a";
+  expect(contextOf("theorem t : True", above)).toEqual([]);
+});
