@@ -4,6 +4,7 @@
  * A worker joins with a hello, and is ready from its first heartbeat. When it stays silent, or its stream stays broken,
  * it is lost and its jobs go elsewhere. Any message brings it back. Much later it is forgotten.
  */
+import { Adviser } from "../core/formalize/schema.js";
 import { Actor } from "../core/formalize/work.js";
 import type { Job } from "../core/log/run.js";
 import type { FleetState, Run } from "../core/log/state.js";
@@ -66,6 +67,13 @@ export function isSetUpFor({ hello }: WorkerSession, { setupId }: Run): boolean 
   return !setupId || !hello.setupId || hello.setupId === setupId;
 }
 
+/** An adviser's turn may still be due after a command of an earlier version has taken the advisers out of the run. */
+function needsWholeSource({ spec }: Run, { kind }: Job): boolean {
+  if (spec.command !== "formalize") return false;
+  const isAdvised = Adviser.options.some((role) => spec.models[role]);
+  return (isAdvised ? Actor : Adviser).safeParse(kind).success;
+}
+
 /** Why this worker cannot take this job, if it cannot. */
 export function obstacle(worker: WorkerSession, run: Run, job: Job): string | undefined {
   const { hello, refusals } = worker;
@@ -74,8 +82,7 @@ export function obstacle(worker: WorkerSession, run: Run, job: Job): string | un
   const refusal = refusals.findLast((one) => concerns(one, run, job));
   if (refusal && Date.now() - refusal.at < UNABLE_MILLISECONDS) return refusal.detail;
   if (kind === "eval" && !hello.sendsAudits) return "its version is too old to have its proofs judged, so upgrade it";
-  const isTurnOfAdvisedRun = run.command === "formalize" && run.spec.models.designer && Actor.safeParse(kind).success;
-  if (isTurnOfAdvisedRun && !hello.readsWholeSource)
+  if (!hello.readsWholeSource && needsWholeSource(run, job))
     return "its version is too old to read the whole source, so upgrade it";
   if (prover?.kind === "command" && prover.variant && prover.variant !== hello.commandVariant)
     return "it has another --command";

@@ -6,12 +6,12 @@ import { Identifier } from "../core/job.js";
 import { BlobId } from "../core/project.js";
 import type { SharedLemma } from "../core/prove/patch.js";
 import type { OwnerRow, Progress } from "../core/report.js";
-import { RunArtifacts, RunReport } from "../core/report.js";
+import { RunReport } from "../core/report.js";
 import type * as proto from "../proto/generated/fleet.js";
 import { FLEET_SERVICE } from "./definition.js";
 import { type Codec, empty, list, message, nullable, text, unchanged, validated } from "./wire/codec.js";
 import { controlRunReply, controlRunRequest } from "./wire/control.js";
-import { controlReply, controlRequest, jsonDocument } from "./wire/deprecated.js";
+import { controlReply, controlRequest, holdings, jsonDocument } from "./wire/deprecated.js";
 import type { ShardRow, WorkerRow } from "./wire/listings.js";
 import { issue, newIssue, ownerRow, progress, shardRow, workerRow } from "./wire/listings.js";
 import { runReport } from "./wire/report.js";
@@ -106,7 +106,7 @@ export const METHODS = {
 
   Submit: { request: jsonDocument(Submission), response: runName },
   Report: { request: runName, response: jsonDocument(RunReport) },
-  Holdings: { request: runName, response: jsonDocument(RunArtifacts) },
+  Holdings: { request: runName, response: holdings },
   Control: { request: controlRequest, response: controlReply },
 } satisfies { [M in Method]: { request: CodecTo<WireRequest<M>>; response: CodecTo<WireResponse<M>> } };
 

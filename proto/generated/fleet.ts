@@ -928,8 +928,6 @@ export const FormalizeSpec_Role = {
   ROLE_TRIAGE: 'ROLE_TRIAGE',
   ROLE_SCAN: 'ROLE_SCAN',
   ROLE_PROGRESS: 'ROLE_PROGRESS',
-  ROLE_DESIGNER: 'ROLE_DESIGNER',
-  ROLE_RETELLER: 'ROLE_RETELLER',
 } as const;
 
 export type FormalizeSpec_Role__Input =
@@ -951,10 +949,6 @@ export type FormalizeSpec_Role__Input =
   | 7
   | 'ROLE_PROGRESS'
   | 8
-  | 'ROLE_DESIGNER'
-  | 9
-  | 'ROLE_RETELLER'
-  | 10
 
 export type FormalizeSpec_Role = typeof FormalizeSpec_Role[keyof typeof FormalizeSpec_Role]
 
@@ -991,7 +985,11 @@ export interface FormalizeSpec__Input {
   'review'?: (FormalizeSpec_Review__Input);
   'revisions'?: (number);
   'polish'?: (boolean);
+  'designer'?: (ProverChoice__Input | null);
+  'reteller'?: (ProverChoice__Input | null);
   '_stopAfter'?: "stopAfter";
+  '_designer'?: "designer";
+  '_reteller'?: "reteller";
 }
 
 export interface FormalizeSpec {
@@ -1004,6 +1002,8 @@ export interface FormalizeSpec {
   'review': (FormalizeSpec_Review);
   'revisions': (number);
   'polish': (boolean);
+  'designer'?: (ProverChoice | null);
+  'reteller'?: (ProverChoice | null);
 }
 
 export const GradedAnswer_Grader = {

@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
-import { Roster } from "../../coordinator/roster.js";
+import { obstacle, Roster } from "../../coordinator/roster.js";
 import { schedule } from "../../coordinator/scheduler.js";
-import { folded, queued, started } from "../support/runs.js";
+import { folded, formalizeSpec, modelsFor, queued, started } from "../support/runs.js";
 
 function shardsOf(run: string, count: number, group = "M") {
   const shards = Array.from({ length: count }, (_, i) => [`${group}${i}`, [`${group}:t${i}`]]);
@@ -62,6 +62,19 @@ it("gives nothing to a worker that lacks the prover", () => {
     ],
   );
   expect(given.map(({ worker }) => worker)).toEqual(["b"]);
+});
+
+it.each([
+  [[], ["sketcher", "land", "prove"]],
+  [["designer"], ["prove"]],
+  [["reteller"], ["prove"]],
+])("gives a worker of an earlier version no turn that it cannot take, with the advisers %j", (advisers, taken) => {
+  const spec = formalizeSpec("");
+  const run = { spec: { ...spec, models: { ...spec.models, ...modelsFor(advisers) } } };
+  const takes = (hello) =>
+    ["reteller", "sketcher", "land", "prove"].filter((kind) => !obstacle({ hello, refusals: [] }, run, { kind }));
+  expect(takes({})).toEqual(taken);
+  expect(takes({ readsWholeSource: true })).toHaveLength(4);
 });
 
 it("gives trials only to a worker that sends their audits", () => {

@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { z } from "zod";
 import { FormalizeReport } from "../../core/formalize/report.js";
+import { Role } from "../../core/formalize/schema.js";
 import { Issue } from "../../core/issue.js";
 import { Reservation } from "../../core/log/ledger.js";
 import { CommonReport, EvalAdditions, Progress, RunArtifacts, RunReport } from "../../core/report.js";
@@ -11,6 +12,7 @@ import { describeMistake } from "../../transport/wire/codec.js";
 import { RunAction } from "../../transport/wire/control.js";
 import { Submission } from "../../transport/wire/run.js";
 import { arbitraryOf } from "../support/arbitrary.js";
+import { formalizeSpec, modelsFor } from "../support/runs.js";
 
 const SEED = 20_240_607;
 
@@ -62,6 +64,15 @@ describe("a value that crosses the wire", () => {
   it.each(cases.slice(0, 3))("keeps the order of the keys of %s", (_, method, side, schema) => {
     for (const value of samples(schema, 20))
       expect(JSON.stringify(roundTrip(method, side, value))).toBe(JSON.stringify(schema.parse(value)));
+  });
+
+  it("tells an earlier client of no role that it would refuse", () => {
+    const [sample] = samples(RunArtifacts, 1);
+    const artifacts = { ...sample, spec: formalizeSpec("b".repeat(64), { models: modelsFor(Role.options) }) };
+    const earlierRoles = Role.options.slice(0, Role.options.indexOf("progress") + 1);
+    const { models } = METHODS.GetRunArtifacts.response.encode(artifacts).spec.formalize;
+    expect(models).toHaveLength(earlierRoles.length);
+    expect(Object.keys(roundTrip("Holdings", "response", artifacts).spec.models)).toEqual(earlierRoles);
   });
 
   it("keeps the order of an eval's domains, and names each row before its figures", () => {

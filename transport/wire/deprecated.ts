@@ -3,6 +3,7 @@
 import { z } from "zod";
 import { RunState } from "../../core/log/run.js";
 import { Nanodollars } from "../../core/money.js";
+import { RunArtifacts } from "../../core/report.js";
 import type * as proto from "../../proto/generated/fleet.js";
 import { type Codec, flag, message, number, text, texts, validated, word } from "./codec.js";
 import { type ControlRunReply, parseIssueNumber, Reason, type RunAction } from "./control.js";
@@ -19,6 +20,20 @@ export function jsonDocument<Value>(schema: z.ZodType<Value>): Codec<Value, prot
     decode: ({ json }) => schema.parse(JSON.parse(json)),
   };
 }
+
+/** A client of these calls refuses a spec with a role that it does not know. */
+function withoutAdvisers(artifacts: RunArtifacts): RunArtifacts {
+  if (artifacts.spec.command !== "formalize") return artifacts;
+  const { designer: _designer, reteller: _reteller, ...models } = artifacts.spec.models;
+  return { ...artifacts, spec: { ...artifacts.spec, models } };
+}
+
+const artifactsDocument = jsonDocument(RunArtifacts);
+
+export const holdings: Codec<RunArtifacts, proto.Document> = {
+  encode: (artifacts) => artifactsDocument.encode(withoutAdvisers(artifacts)),
+  decode: artifactsDocument.decode,
+};
 
 export const controlRequest = message<ControlRequest, proto.ControlRequest>({
   run: text,

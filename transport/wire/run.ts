@@ -57,7 +57,12 @@ const proverChoice = message<ProverChoice, proto.ProverChoice>({
   reasoning: optional(word(Reasoning)),
 });
 
-const formalizeSpec = message<Omit<FormalizeSpec, "command">, proto.FormalizeSpec>({
+type Models = FormalizeSpec["models"];
+type Advisers = Pick<Models, "designer" | "reteller">;
+/** The spec as the proto has it, with the advisers beside the other roles' models. */
+type SplitSpec = Omit<FormalizeSpec, "command" | "models"> & Advisers & { models: Omit<Models, keyof Advisers> };
+
+const splitSpec = message<SplitSpec, proto.FormalizeSpec>({
   project: text,
   book: text,
   models: keyedList({
@@ -70,8 +75,6 @@ const formalizeSpec = message<Omit<FormalizeSpec, "command">, proto.FormalizeSpe
       triage: "ROLE_TRIAGE",
       scan: "ROLE_SCAN",
       progress: "ROLE_PROGRESS",
-      designer: "ROLE_DESIGNER",
-      reteller: "ROLE_RETELLER",
     }),
     value: proverChoice,
   }),
@@ -81,7 +84,18 @@ const formalizeSpec = message<Omit<FormalizeSpec, "command">, proto.FormalizeSpe
   review: enumeration({ changes: "REVIEW_CHANGES", all: "REVIEW_ALL" }),
   revisions: number,
   polish: flag,
+  designer: optional(proverChoice),
+  reteller: optional(proverChoice),
 });
+
+const formalizeSpec: Codec<Omit<FormalizeSpec, "command">, proto.FormalizeSpec> = {
+  encode: ({ models: { designer, reteller, ...models }, ...spec }) =>
+    splitSpec.encode({ ...spec, models, designer, reteller }),
+  decode(wire): Omit<FormalizeSpec, "command"> {
+    const { designer, reteller, ...spec } = splitSpec.decode(wire);
+    return { ...spec, models: { ...spec.models, ...(designer && { designer }), ...(reteller && { reteller }) } };
+  },
+};
 
 const reviewers: Codec<[ProverChoice, ProverChoice], proto.EvalSpec_Reviewers> = {
   encode: ([first, second]) => ({ first: proverChoice.encode(first), second: proverChoice.encode(second) }),
