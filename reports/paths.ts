@@ -5,9 +5,15 @@ import { groupBy } from "../core/group-by.js";
 const OWNER_DEPTH = 2;
 /** A path starts a word. One that follows a letter, a colon or a slash is part of a formula or of a web address. */
 const PATH_START = /(?<![^\s"'`{([=,])/.source;
-const EXTENSIONS = "tex|ltx|sty|cls|bib|ml|hl|miz|lean|olean|agda|agdai|json|jsonl|csv|yaml|png|jpe?g|pdf|eps|svg";
+const EXTENSIONS =
+  "tex|ltx|sty|cls|bib|ml|hl|miz|lean|olean|agda|agdai|lagda|toml|py|json|jsonl|csv|yaml|png|jpe?g|pdf|eps|svg";
 const NAME = /[\p{L}\p{N}_.@+-]{1,255}/u.source;
 const OTHER_FOLDER = new RegExp(`${PATH_START}(?:/${NAME}){1,40}/(?=${NAME}\\.(?:${EXTENSIONS})\\b)`, "gu");
+
+/** The start of an absolute path, which files share if they belong together. */
+export function ownerOf(folder: string): string {
+  return folder.split("/", 1 + OWNER_DEPTH).join("/");
+}
 
 function commonFolder(folders: readonly string[][]): string {
   const [first = []] = folders;
@@ -23,7 +29,7 @@ export function pathShortener(files: Iterable<string>): (text: string) => string
   const folders = [...new Set(files)]
     .filter((file) => file.startsWith("/"))
     .map((file) => file.split("/").slice(0, -1));
-  const byOwner = groupBy(folders, (folder) => folder.slice(0, 1 + OWNER_DEPTH).join("/"));
+  const byOwner = groupBy(folders, (folder) => ownerOf(folder.join("/")));
   const roots = [...byOwner.values()]
     .map(commonFolder)
     .filter((root) => root !== "/")

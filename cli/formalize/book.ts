@@ -1,7 +1,7 @@
 // Makes a `Book` of the user's sources: it cuts their graph to what the targets need, adds an item for each name that is
 // cited from outside, and plans the modules.
 import { realpathSync } from "node:fs";
-import { dirname, relative, resolve, sep } from "node:path";
+import { relative } from "node:path";
 import { ASSISTANTS } from "../../assistants/index.js";
 import { InputError } from "../../core/errors.js";
 import type { Book, Item, SourceText } from "../../core/formalize/book.js";
@@ -24,6 +24,7 @@ import { coreFilesOf } from "../graph/neighbours.js";
 import { withCounterparts } from "./counterparts.js";
 import type { Destination } from "./destination.js";
 import { foreignNodes, type OutsideNames, withOutsideNamesApart } from "./foreign.js";
+import { shortPathsAmong } from "./places.js";
 
 /** Ten times the Jordan curve theorem with all that it cites. */
 const MOST_ITEMS = 25_000;
@@ -43,19 +44,14 @@ export interface LoadedBook {
 
 /** What decides how a node of the graph becomes an item. */
 interface ItemRules {
-  /** The folder that all sources share, which places leave out. */
-  folder: string;
+  /** A file's name in places. */
+  shortPath(file: string): string;
   mayAssume(id: string): boolean;
   isTarget(node: GraphNode): boolean;
   /** The project's root, if the source is a blueprint whose marks count. */
   blueprintRoot: string | null;
-}
-
-function commonFolder(files: readonly string[]): string {
-  const holds = (folder: string): boolean => files.every((file) => !relative(folder, file).startsWith(".."));
-  let folder = dirname(resolve(files[0] ?? "."));
-  while (!holds(folder)) folder = dirname(folder);
-  return folder;
+  /** Whether the source's format can state conventions. */
+  hasConventions: boolean;
 }
 
 /** A blueprint's marks, with their places made relative to the project, where delivery looks for the files. */
@@ -67,10 +63,6 @@ function relativeBlueprint({ statementAt, proofAt, ...marks }: Blueprint, root: 
 
 function hasBlueprintMarks({ blueprint, uses }: GraphNode): boolean {
   return blueprint !== undefined && (uses.length > 0 || blueprint.lean.length > 0 || blueprint.statementOk);
-}
-
-function shortPath(file: string, { folder }: ItemRules): string {
-  return relative(folder, file).replaceAll(sep, "/");
 }
 
 function fingerprintOf(text: string): string {
@@ -90,7 +82,7 @@ function itemOf(node: GraphNode, foreign: boolean, rules: ItemRules): Item {
     statement,
     proof,
     foreign,
-    place: file ? `${shortPath(file, rules)}:${line}` : "",
+    place: file ? `${rules.shortPath(file)}:${line}` : "",
     cites: [...node.uses, ...node.external],
     mentions: node.weakUses,
     assumable: kind !== "definition" && (foreign || !proof.trim()) && rules.mayAssume(id),
@@ -100,10 +92,13 @@ function itemOf(node: GraphNode, foreign: boolean, rules: ItemRules): Item {
   };
   if (node.conventions?.length) {
     item.conventions = node.conventions.map((one) => ({
-      place: `${shortPath(one.file, rules)}:${one.line}`,
+      place: `${rules.shortPath(one.file)}:${one.line}`,
       text: one.text,
     }));
-    if (!foreign) item.fingerprint += `+${fingerprintOf(node.conventions.map(({ text }) => text).join(""))}`;
+  }
+  // An item without conventions has this part too, so that the first one to be added is noticed.
+  if (rules.hasConventions && !foreign) {
+    item.fingerprint += `+${fingerprintOf((node.conventions ?? []).map(({ text }) => text).join(""))}`;
   }
   if (!blueprint || rules.blueprintRoot === null) return item;
   return { ...item, blueprint: relativeBlueprint(blueprint, rules.blueprintRoot) };
@@ -169,13 +164,14 @@ export async function loadBook(
   const targeted = new Set(targets);
   const isBlueprint = ASSISTANTS[assistant].scaffold.followsBlueprints && own.some(hasBlueprintMarks);
   const rules: ItemRules = {
-    folder: commonFolder([...files]),
+    shortPath: shortPathsAmong([...files]),
     mayAssume: globMatcher(
       assume,
       [...foreign, ...own].map(({ id }) => id),
     ),
     isTarget: ({ id, kind }) => targeted.has(id) && (named || kind === "theorem"),
     blueprintRoot: isBlueprint ? root : null,
+    hasConventions: format === "LaTeX",
   };
   const items = [...foreign.map((node) => itemOf(node, true, rules)), ...own.map((node) => itemOf(node, false, rules))];
   requireEachGlobMatches(assume, items, format);
@@ -183,6 +179,6 @@ export async function loadBook(
   const pieces = planPieces(items, new Map(graph.nodes.map(({ id, group }) => [id, group])), home);
   const planned = { format, named, items, pieces, spare: spareItems(allowed, items, rules), macros: whole.macros };
   const book = await withCounterparts(planned, coreNames, destination);
-  const text = read.map((file) => ({ path: shortPath(file.path, rules), text: file.text }));
+  const text = read.map((file) => ({ path: rules.shortPath(file.path), text: file.text }));
   return { book, text, warnings: [...graph.warnings, ...warnings], outside };
 }

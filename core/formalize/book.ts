@@ -34,7 +34,7 @@ export const Item = z.object({
   assumable: z.boolean(),
   /** A person is asked to approve how it is stated. */
   target: z.boolean(),
-  /** Changes when its statement does. A hash of its conventions, if it has any, follows after a `+`. */
+  /** Changes when its statement does. For LaTeX, a hash of its conventions follows after a `+`. */
   fingerprint: z.string(),
   blueprint: Blueprint.optional(),
   /** The theorems that come with an inductive definition. */
@@ -65,9 +65,15 @@ export const Book = z.object({
 });
 export type Book = z.infer<typeof Book>;
 
-/** Whether the source was edited since an entry was made. One from before the item had conventions ignores them. */
+/**
+ * Whether the source was edited since an entry was made. An earlier version's fingerprint says nothing of conventions,
+ * and it may be on either side, since a command of that version can resume the run.
+ */
 export function wasEditedSince(earlier: string, { fingerprint }: Item): boolean {
-  return earlier !== fingerprint && !fingerprint.startsWith(`${earlier}+`);
+  const [statementThen, conventionsThen] = earlier.split("+");
+  const [statementNow, conventionsNow] = fingerprint.split("+");
+  if (statementThen !== statementNow) return true;
+  return conventionsThen !== undefined && conventionsNow !== undefined && conventionsThen !== conventionsNow;
 }
 
 export function needsOf({ cites, mentions }: Item): string[] {

@@ -1,4 +1,5 @@
 import { expect, it } from "vitest";
+import { shortPathsAmong } from "../../cli/formalize/places.js";
 import { makeNode } from "../../core/graph/graph.js";
 import { renderHtml } from "../../reports/graph/html.js";
 import { pathShortener } from "../../reports/paths.js";
@@ -12,6 +13,7 @@ const shorten = pathShortener([
 it.each([
   ["/home/ann/My (old) book/two/b.tex:3: see /usr/share/hol/x.ml", "two/b.tex:3: see x.ml"],
   ["\\includegraphics{/Users/zoë/figures/plot.pdf}", "\\includegraphics{plot.pdf}"],
+  ["/srv/jobs/7/Main.lagda.md:3, /srv/jobs/7/lakefile.toml", "Main.lagda.md:3, lakefile.toml"],
   ['needs "/opt/hol/Library/prime.ml"', 'needs "prime.ml"'],
 ])("takes the folders out of %s", (text, shortened) => {
   expect(shorten(text)).toBe(shortened);
@@ -21,6 +23,12 @@ it.each(["p /\\ q", "/-- a/b -/", "G /N/H.card", "https://example.org/usr/share/
   "leaves %s as it is",
   (text) => expect(shorten(text)).toBe(text),
 );
+
+it("gives a formalization's places no part of the way to files that lie far apart", () => {
+  const named = (files: string[]) => files.map(shortPathsAmong(files));
+  expect(named(["/home/ann/hol/arith.ml", "/home/ann/hol/Work/top.ml"])).toEqual(["arith.ml", "Work/top.ml"]);
+  expect(named(["/usr/share/hol/arith.ml", "/home/ann/secret/work/top.ml"])).toEqual(["hol/arith.ml", "work/top.ml"]);
+});
 
 it("leaves no absolute path anywhere in a graph's page", () => {
   const file = "/home/ann/secret plans/chapters/one.tex";

@@ -55,4 +55,6 @@ it("notices an edited convention, but not one that a stored entry never had", ()
     true,
     true,
   ]);
+  const readByEarlierVersion = item("a", { fingerprint: "s" });
+  expect(["s+new", "t+new"].map((earlier) => wasEditedSince(earlier, readByEarlierVersion))).toEqual([false, true]);
 });
