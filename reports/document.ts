@@ -6,15 +6,22 @@ import { escaped, type PageParts, readAsset, renderPage } from "./page.js";
 /** A pair of dollars that holds a formula starts and ends tight, which "$5 or $6" does not. */
 const FORMULA = /\$[^\s$](?:[^$]*[^\s$])?\$|\\[([]|\\begin\{/;
 
-export function latexMarkup(latex: string): string {
-  return `<latex-text>${escaped(latex)}</latex-text>`;
+/** Typesetting hides some of what was written, such as bare braces, so the text itself is a click away. */
+export function latexMarkup(latex: string, written = latex): string {
+  const source = `<details><summary>LaTeX</summary><pre>${escaped(written.trim())}</pre></details>`;
+  return `<latex-text>${escaped(latex)}</latex-text>${source}`;
 }
 
-/** Prose that may have formulas in it, as problem sets and models write it. */
+/** Prose that is shown just as it was written. */
+export function plainMarkup(text: string): string {
+  return text ? `<div class="informal">${escaped(text)}</div>` : "";
+}
+
+/** Prose that may have formulas in it, as problem sets write it. */
 export function informalMarkup(text: string): string {
-  if (!FORMULA.test(text)) return text ? `<div class="informal">${escaped(text)}</div>` : "";
+  if (!FORMULA.test(text)) return plainMarkup(text);
   // It is not strict LaTeX: a percent sign in it starts no comment.
-  return latexMarkup(text.replace(/(?<!\\)%/g, "\\%"));
+  return latexMarkup(text.replace(/(?<!\\)%/g, "\\%"), text);
 }
 
 /** A heading and its entries, or nothing if there are none. */

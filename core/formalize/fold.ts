@@ -16,6 +16,7 @@ function open({ formalize, proving }: FormalizeRun, { work: plan, stage }: StepO
     stage,
     stuck: null,
     base: proving.trunk,
+    landedBefore: formalize.landed.length,
     change: null,
     reviews: {},
     feedback: [],
@@ -96,6 +97,7 @@ function applyToWork(run: FormalizeRun, work: Work, step: Extract<FormalizeStep,
       work.reviews = {};
       delete work.retelling;
       work.base = run.proving.trunk;
+      work.landedBefore = run.formalize.landed.length;
       work.feedback.push(...step.feedback);
       return;
     case "set-back":

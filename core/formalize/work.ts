@@ -19,6 +19,8 @@ export const Work = WorkPlan.extend({
   stuck: z.string().nullable(),
   /** The trunk as it was when the present revision began. */
   base: Snapshot.nullable(),
+  /** How many works had landed by then. */
+  landedBefore: z.int().optional(),
   /** Its latest `Change`. */
   change: BlobId.nullable(),
   /** Of the present revision. */

@@ -1,11 +1,11 @@
 /** The page on which a person reads what awaits approval. It only shows: the commands on it approve and reject. */
 import type { RunReport } from "../../core/report.js";
-import { headed, renderDocument } from "../document.js";
+import { headed, plainMarkup, renderDocument } from "../document.js";
 import { draftEntry } from "../eval/drafts.js";
 import { awaitingDrafts } from "../eval/text.js";
 import { escaped } from "../page.js";
 import { mapStrings, pathShortener } from "../paths.js";
-import { formalizationOf } from "../run/formalization.js";
+import { DESIGN_CAPTION, formalizationOf } from "../run/formalization.js";
 import { approvalIntroduction, approvalTitle, HEADINGS, proposalListings } from "./outline.js";
 import { TargetWriter } from "./targets.js";
 
@@ -28,10 +28,8 @@ export function renderApprovalPage(whole: RunReport): string {
   const formalization = formalizationOf(report);
   const writer = formalization?.awaiting.length ? new TargetWriter(report.run, formalization) : undefined;
   if (formalization?.design && writer) {
-    const summary = "<summary>The design that every role was told</summary>";
-    parts.push(
-      `<details class="design">${summary}<div class="informal">${escaped(formalization.design)}</div></details>`,
-    );
+    const summary = `<summary>${escaped(DESIGN_CAPTION)}</summary>`;
+    parts.push(`<details class="design">${summary}${plainMarkup(formalization.design)}</details>`);
   }
   const targets = writer?.entries() ?? [];
   if (writer && targets.length > FEW_TARGETS) targets.unshift(writer.contents());

@@ -2,7 +2,7 @@
 import { placeOf } from "../../core/graph/graph.js";
 import type { RunReport, TheoremReport } from "../../core/report.js";
 import { awaitingDrafts, describeDraft } from "../eval/text.js";
-import { exhibitListings, formalizationOf } from "../run/formalization.js";
+import { designSections, exhibitListings, formalizationOf } from "../run/formalization.js";
 import type { CodeListing, ReportSection } from "../run/section.js";
 import { counted } from "../text.js";
 
@@ -48,14 +48,13 @@ export function approvalOutline(report: RunReport): ReportSection[] {
   const overview = { title: approvalTitle(report), paragraphs: [sentence] };
   if (commands.length === 0) return [overview];
   const formalization = formalizationOf(report);
-  const design = formalization?.design;
   const drafts = awaitingDrafts(report).map((draft) => ({ caption: draft.name, code: describeDraft(draft) }));
-  const sections = [
-    { title: "Design", listings: design ? [{ caption: "What every role was told", code: design }] : [] },
+  const sections: ReportSection[] = [
+    ...(formalization ? designSections(formalization) : []),
     { title: HEADINGS.targets, listings: formalization ? exhibitListings(formalization.awaiting, formalization) : [] },
     { title: HEADINGS.values, listings: proposalListings(report) },
     { title: HEADINGS.drafts, listings: drafts },
     { title: "Next", listings: [{ caption: "Approve some or all, or reject one:", code: commands.join("\n") }] },
   ];
-  return [overview, ...sections.filter(({ listings }) => listings.length > 0)];
+  return [overview, ...sections.filter(({ listings }) => listings?.length)];
 }

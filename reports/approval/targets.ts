@@ -5,7 +5,7 @@
 import type { Excerpt } from "../../core/formalize/book.js";
 import type { Exhibit, FormalizeReport, Notion, Quoted } from "../../core/formalize/report.js";
 import { placeOf } from "../../core/graph/graph.js";
-import { informalMarkup, latexMarkup } from "../document.js";
+import { latexMarkup, plainMarkup } from "../document.js";
 import type { Reference } from "../latex/data.js";
 import { escaped } from "../page.js";
 import { printable, quoted } from "../text.js";
@@ -70,10 +70,8 @@ export class TargetWriter {
     return this.titles.get(item) ?? "";
   }
 
-  /** Typesetting hides some of what was written, so the LaTeX itself is a click away. */
   private sourceText(text: string): string {
-    if (this.formalization.format !== "LaTeX") return code(text);
-    return `${latexMarkup(text)}<details><summary>LaTeX</summary>${code(text)}</details>`;
+    return this.formalization.format === "LaTeX" ? latexMarkup(text) : code(text);
   }
 
   private convention({ place, text }: Excerpt): string {
@@ -125,7 +123,8 @@ export class TargetWriter {
     const projectSide = [caption("The project says"), ...statements.map(code)];
     if (retelling) {
       const heading = caption("Retold", "by a model that has not seen the source");
-      projectSide.push(`<div class="retelling">${heading}${informalMarkup(retelling)}</div>`);
+      // A retelling quotes code, where typesetting would drop the braces of `{0}` and the backslash of `s \ t`.
+      projectSide.push(`<div class="retelling">${heading}${plainMarkup(retelling)}</div>`);
     }
     const name = `${quoted(this.run)} ${quoted(item)}`;
     const commands = [`lemmafleet approve ${name}`, `lemmafleet reject ${name} --reason TEXT`];

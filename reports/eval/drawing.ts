@@ -38,7 +38,6 @@ export interface PassCurve {
   passAtKInterval: Record<string, readonly [number, number]>;
 }
 
-/** Any text, as the content of an element or an attribute. */
 /** `content` is markup already. */
 function tag(name: string, attributes: Record<string, string | number>, content = ""): string {
   const pairs = Object.entries(attributes).map(

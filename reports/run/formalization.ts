@@ -1,16 +1,10 @@
 /** What the summary and the full report say about a formalization: its catalogue, its targets and what holds it up. */
-import {
-  type CatalogueRow,
-  type Exhibit,
-  FormalizeReport,
-  type Notion,
-  namesOf,
-  type Quoted,
-} from "../../core/formalize/report.js";
+import { type CatalogueRow, type Exhibit, FormalizeReport, namesOf } from "../../core/formalize/report.js";
 import { placeOf } from "../../core/graph/graph.js";
 import { groupBy } from "../../core/group-by.js";
 import type { RunReport } from "../../core/report.js";
 import { counted, figure, firstFew } from "../text.js";
+import { ExhibitWriter } from "./exhibits.js";
 import { type CodeListing, type ReportSection, tableSection } from "./section.js";
 
 /** A summary shows this many targets that await approval. The full report shows them all. */
@@ -62,48 +56,16 @@ function obstacleLines({ stuck, openIssues }: FormalizeReport, most = Number.POS
   ];
 }
 
-function indented(text: string): string {
-  return text.trim().replace(/^/gm, "    ");
-}
+export const DESIGN_CAPTION = "The design that authors, reviewers and provers were given";
 
-/** A definition of the source, and under it what stands for it. */
-function notionLines({ item, place, text, ours, library }: Notion, definitions: readonly Quoted[]): string[] {
-  const lines = [`The source defines ${item} (${place}):`, indented(text)];
-  for (const definition of definitions.filter(({ name }) => ours.includes(name))) {
-    lines.push(`Ours is ${definition.name} (${placeOf(definition)}):`, indented(definition.text));
-  }
-  for (const { name, type } of library) lines.push(`The library's is ${name}:`, indented(type));
-  if (ours.length + library.length === 0) lines.push("Nothing in the project stands for it.");
-  return lines;
+export function designSections({ design }: FormalizeReport): ReportSection[] {
+  return design ? [{ title: "Design", listings: [{ caption: DESIGN_CAPTION, code: design }] }] : [];
 }
 
 /** Each target under its source, with the conventions and definitions that apply. Each is shown only the first time. */
-export function exhibitListings(
-  exhibits: readonly Exhibit[],
-  { definitions, notions }: FormalizeReport,
-): CodeListing[] {
-  const shown = new Set<string>();
-  return exhibits.map((exhibit) => {
-    const { item, place, source, statements, reaches, conventions } = exhibit;
-    const applying = [...conventions.map((one) => one.place), ...exhibit.notions, ...reaches];
-    const above = applying.filter((name) => shown.has(name));
-    const lines = ["The source says:", indented(source), "The project says:", ...statements.map(indented)];
-    if (exhibit.retelling)
-      lines.push("A model that has not seen the source reads that as:", indented(exhibit.retelling));
-    for (const convention of conventions.filter((one) => !shown.has(one.place))) {
-      lines.push(`A convention holds (${convention.place}):`, indented(convention.text));
-    }
-    for (const notion of notions.filter((one) => exhibit.notions.includes(one.item) && !shown.has(one.item))) {
-      lines.push(...notionLines(notion, definitions));
-      for (const name of notion.ours) shown.add(name);
-    }
-    for (const definition of definitions.filter(({ name }) => reaches.includes(name) && !shown.has(name))) {
-      lines.push(`It reaches ${definition.name} (${placeOf(definition)}):`, indented(definition.text));
-    }
-    if (above.length > 0) lines.push(`These apply too, and are shown above: ${above.join(", ")}.`);
-    for (const name of applying) shown.add(name);
-    return { caption: `${item} (${place})`, code: lines.join("\n") };
-  });
+export function exhibitListings(exhibits: readonly Exhibit[], formalization: FormalizeReport): CodeListing[] {
+  const writer = new ExhibitWriter(formalization);
+  return exhibits.map((exhibit) => ({ caption: `${exhibit.item} (${exhibit.place})`, code: writer.write(exhibit) }));
 }
 
 /** The part of the summary on a terminal. */
@@ -141,13 +103,12 @@ export function catalogueSections({ catalogue, support }: FormalizeReport): Repo
 export function formalizationSections(report: RunReport): ReportSection[] {
   const formalization = formalizationOf(report);
   if (!formalization) return [];
-  const { awaiting, design } = formalization;
+  const { awaiting } = formalization;
   const sections: ReportSection[] = [
     { title: "The source", paragraphs: [...verdictLines(formalization), ...obstacleLines(formalization)] },
   ];
   if (awaiting.length > 0) {
     sections.push({ title: "Targets that await approval", listings: exhibitListings(awaiting, formalization) });
   }
-  if (design) sections.push({ title: "Design", listings: [{ caption: "What every role was told", code: design }] });
-  return [...sections, ...catalogueSections(formalization)];
+  return [...sections, ...designSections(formalization), ...catalogueSections(formalization)];
 }

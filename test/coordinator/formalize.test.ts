@@ -321,3 +321,53 @@ it("shows for approval the retelling of a target as it now stands, and never an 
   await mend("issue-2", "third", "f: A product.");
   expect(await retold()).toEqual([undefined]);
 });
+
+it("shows no retelling of a statement whose definition was mended while its sketch was in review", async () => {
+  const items = [item("f", { kind: "definition" }), item("a", { target: true, cites: ["f"] })];
+  const pieces = [
+    ["A", "f"],
+    ["B", "a"],
+  ];
+  const { land, plan, report } = await formalization(items, pieces, ADVISED);
+  await land("sketch-1", "sketcher", [definition("A:f")], { entries: [entry("f", ["A:f"])] }, "f: A sum.");
+  await plan({ type: "issue-filed", issue: { title: "Wrong", body: "", author: "user", about: [] } });
+  const mended = definition("A:f", "product");
+  await land("issue-1", "maintainer", [mended], { altered: ["A:f"] }, "f: A product.");
+  const records = [mended, theorem("B:a", { reaches: ["A:f"] })];
+  await land("sketch-2", "sketcher", records, { entries: [entry("a", ["B:a"])] }, "a: The sum is even.");
+  expect((await report()).awaiting).toMatchObject([{ item: "a", retelling: undefined }]);
+});
+
+it("asks for approval again when another constructor stands for a target", async () => {
+  const { land, plan, control, report } = await formalization([item("a", { target: true })], [["A", "a"]]);
+  const standing = (part: string) => ({ entries: [entry("a", ["A:Even"], { parts: [part] })] });
+  await land("sketch-1", "sketcher", [definition("A:Even")], standing("Even.zero"));
+  await control("approve", ["Even.zero"]);
+  expect((await report()).awaiting).toEqual([]);
+  await plan({ type: "issue-filed", issue: { title: "Wrong", body: "", author: "user", about: [] } });
+  await land("issue-1", "maintainer", [definition("A:Even")], standing("Even.step"));
+  expect((await report()).awaiting).toHaveLength(1);
+});
+
+it("keeps apart two definitions of one name, and shows one that stands for the source's without its text", async () => {
+  const items = [item("size", { kind: "definition" }), item("a", { target: true, mentions: ["size"] })];
+  const pieces = [
+    ["A", "size"],
+    ["B", "a"],
+  ];
+  const { land, report } = await formalization(items, pieces);
+  const first = [definition("A:size")];
+  await land("sketch-1", "sketcher", first, { entries: [entry("size", ["A:size"])] });
+  await land("sketch-2", "sketcher", [...first, definition("B:size"), theorem("B:a", { reaches: ["B:size"] })], {
+    entries: [entry("a", ["B:a"])],
+    support: [{ id: "B:size", item: "a" }],
+  });
+  expect(await report()).toMatchObject({
+    awaiting: [{ reaches: ["B:size"] }],
+    notions: [{ item: "size", ours: ["A:size"] }],
+    definitions: [
+      { name: "B:size", file: "B" },
+      { name: "A:size", text: "size, in A" },
+    ],
+  });
+});

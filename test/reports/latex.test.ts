@@ -15,6 +15,9 @@ const MACROS = [
   { name: "\\twice", parameters: 1, body: "#1#1" },
   { name: "\\grow", parameters: 1, body: "\\grow{#1#1}" },
   { name: "\\label", parameters: 1, body: "lost" },
+  { name: "\\proves", parameters: 0, body: "\\vdash" },
+  { name: "\\-", parameters: 0, body: "\\setminus" },
+  { name: "\\uses", parameters: 1, body: "\\phantom{#1}" },
 ];
 const vocabulary = {
   macros: new Map(MACROS.map((macro) => [macro.name, macro])),
@@ -57,6 +60,7 @@ it.each([
   ["\\begin{tikzcd}A\\ar[r]&B\\end{tikzcd}", "as-written block(\\begin{tikzcd}A\\ar[r]&B\\end{tikzcd})"],
   ["$a\\ensuremath{\\to}b_\\ensuremath{cd}$", "⟦a\\to b_{cd}⟧"],
   ["\\begin{widemultline}a\\\\b\\end{widemultline}", "⟦\\begin{aligned}{}a\\\\b\\end{aligned}⟧"],
+  ["\\uses{a}$G \\proves A\\-B$", "⟦G \\vdash A\\setminus B⟧"],
   ["fine $x + 1", "fine as-written($x + 1)"],
 ])("reads %s", (latex, expected) => {
   expect(read(latex)).toBe(expected);

@@ -138,6 +138,23 @@ describe("approval", () => {
     expect(html).not.toContain("<script");
   });
 
+  it("shows a retelling as it was written", () => {
+    const retelling = "For all $n$, s \\ {0} is empty.";
+    const html = renderApprovalPage(report({ awaiting: [exhibit("a", { retelling })] }));
+    expect(html).toContain(`<div class="informal">${retelling}</div>`);
+  });
+
+  it("takes nothing for shown already in text because something else has its name or its line", () => {
+    const second = { ...convention, text: "Fix a prime." };
+    const awaiting = [
+      exhibit("a", { conventions: [convention], notions: ["helper"], reaches: [] }),
+      exhibit("b", { conventions: [convention, second], notions: [], reaches: ["helper"] }),
+    ];
+    const notions = [{ item: "helper", place: "one.tex:2", text: "A helper.", ours: [], library: [] }];
+    const text = SECTION_FORMATS.text(approvalOutline(report({ awaiting, notions })));
+    expect(text).toMatch(/Fix a prime.*It reaches helper.*shown above: \S+one\.tex:3\.$/ms);
+  });
+
   it("says the same in text, covers values for holes, and says when nothing waits", () => {
     const text = (of) => SECTION_FORMATS.text(approvalOutline(of));
     expect(text(report())).toMatch(/2 targets await.*are functions.*over the rationals.*Fix a ring.*approve run-1/s);
@@ -186,6 +203,7 @@ it("shows the statement and the reason of an evaluation's failure, with no click
     expect.stringMatching(/^broken.*theorem broken : P.*does not compile.*unexpected token/s),
   ]);
   expect(await formulasOn(page)).toEqual(["n^2"]);
+  expect(await page.textContent("latex-text + details pre")).toBe("Show that 50% of $n^2$ is even.");
   await page.click("a.failed");
   expect(await page.textContent(":target h3")).toMatch(/^hard/);
 });

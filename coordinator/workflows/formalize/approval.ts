@@ -25,9 +25,10 @@ export interface SketchedTarget {
 }
 
 /** Stored approvals are compared with this, so its form must stay. */
-function meaningOf({ trunk }: FormalizeView, { disposition, declarations, library }: CatalogueEntry): string {
+function meaningOf({ trunk }: FormalizeView, entry: CatalogueEntry): string {
+  const { disposition, declarations, library, parts = [] } = entry;
   const statements = declarations.map((id) => trunk.audit.records.get(id)?.statement);
-  return [disposition, ...statements, ...library.map(({ name }) => name)].join(" ");
+  return [disposition, ...statements, ...library.map(({ name }) => name), ...parts].join(" ");
 }
 
 function approvalOf(view: FormalizeView, entry: CatalogueEntry): Approval {
@@ -49,7 +50,7 @@ export function awaitingTargets(view: FormalizeView): SketchedTarget[] {
 }
 
 function namesOf({ item, entry }: SketchedTarget): string[] {
-  return [item.id, ...entry.declarations.map(nameOf)];
+  return [item.id, ...entry.declarations.map(nameOf), ...(entry.parts ?? [])];
 }
 
 function targetNamed(run: FormalizeRun, targets: readonly SketchedTarget[], name: string): SketchedTarget {

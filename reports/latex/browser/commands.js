@@ -1,6 +1,6 @@
 // What commands mean both in prose and in formulas.
 
-import { spell } from "./tokens.js";
+import { isControlWord, spell } from "./tokens.js";
 
 /**
  * @typedef {import("./tokens.js").TokenStream} TokenStream
@@ -37,10 +37,13 @@ export const readReferences = (command, stream, { references }) => {
 };
 
 /**
- * The author's macro of this name. Those that the page has its own use for are not the author's to define.
- * @type {(token: string, vocabulary: Vocabulary) => import("./tokens.js").Macro | undefined}
+ * The author's macro of this name. The page keeps its own meaning for references and labels, and for a mark in prose
+ * that takes one argument, as a blueprint's `\uses` does. Any other name may be notation, such as `\proves` or `\-`.
+ * @type {(token: string, vocabulary: Vocabulary, mode: "prose" | "formula") => import("./tokens.js").Macro | undefined}
  */
-export const macroNamed = (token, { macros }) => {
-  const isReserved = SILENT.has(token) || SILENT_WITH_ARGUMENT.has(token) || REFERENCES.has(token);
-  return isReserved ? undefined : macros.get(token);
+export const macroNamed = (token, { macros }, mode) => {
+  const macro = macros.get(token);
+  const isMark = mode === "prose" && SILENT_WITH_ARGUMENT.has(token) && macro?.parameters === 1;
+  const isReserved = token === "\\label" || REFERENCES.has(token) || (SILENT.has(token) && isControlWord(token));
+  return isMark || isReserved ? undefined : macro;
 };

@@ -87,7 +87,7 @@ const unwrap = (stream, before) => {
 const expandAll = (stream, vocabulary) => {
   const tokens = [];
   for (let token = stream.next(); token !== undefined; token = stream.next()) {
-    const macro = macroNamed(token, vocabulary);
+    const macro = macroNamed(token, vocabulary, "formula");
     if (macro) stream.expand(macro);
     else if (token === "\\ensuremath") unwrap(stream, tokens.at(-1));
     else if (!choose(token, stream)) tokens.push(token);

@@ -95,7 +95,7 @@ class ProseReader {
       return this.#inner(stream.argument());
     }
     if (token[0] !== "\\") return [token];
-    const macro = macroNamed(token, this.vocabulary);
+    const macro = macroNamed(token, this.vocabulary, "prose");
     if (!macro) return this.#command(token);
     stream.budget.spend(macro.body.length);
     if (tokenize(macro.body).some(isProgramming)) return [this.#unknown(token)];
@@ -208,7 +208,7 @@ class ProseReader {
     const tokens = [];
     let braces = 0;
     for (let token = this.stream.next(); token !== undefined; token = this.stream.next()) {
-      const macro = macroNamed(token, this.vocabulary);
+      const macro = macroNamed(token, this.vocabulary, "prose");
       if (macro?.parameters === 0 && /^\\(?:begin\b|end\b|[\])])/.test(macro.body)) {
         this.stream.expand(macro);
         continue;
