@@ -25,6 +25,7 @@ export interface Syntax {
   declarationAt?(text: string, line: number): string | undefined;
   /** Finds every comment, with its words in groups. */
   comment: RegExp;
+  /** Every line keeps its number. */
   withoutComments(text: string): string;
   /** Of the text above a declaration: the commands, such as variables and notation, that have a say in what it means. */
   contextOf(declaration: string, above: string): string[];

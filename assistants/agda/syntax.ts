@@ -28,6 +28,38 @@ function contextOf(declaration: string, above: string): string[] {
   return kept;
 }
 
+const COMMENT_START = /(?<!\S)--.*|\{-|\{![\s\S]*?!\}/g;
+
+/** Block comments nest. One that is never closed takes the rest of the text. */
+function endOfBlockComment(text: string, start: number): number {
+  let depth = 0;
+  for (const mark of text.slice(start).matchAll(/\{-|-\}/g)) {
+    depth += mark[0] === "{-" ? 1 : -1;
+    if (depth === 0) return start + mark.index + mark[0].length;
+  }
+  return text.length;
+}
+
+/** What a hole holds goes too. */
+function withoutComments(text: string): string {
+  const lineBreaksOf = (part: string): string => part.replace(/[^\n]/g, "");
+  const parts: string[] = [];
+  let read = 0;
+  while (read < text.length) {
+    COMMENT_START.lastIndex = read;
+    const start = COMMENT_START.exec(text);
+    if (!start) break;
+    const end = start[0] === "{-" ? endOfBlockComment(text, start.index) : start.index + start[0].length;
+    parts.push(
+      text.slice(read, start.index),
+      start[0].startsWith("{!") ? "?" : "",
+      lineBreaksOf(text.slice(start.index, end)),
+    );
+    read = end;
+  }
+  return parts.join("") + text.slice(read);
+}
+
 function importLines(modules: readonly string[]): string {
   return modules.map((module) => `open import ${module}\n`).join("");
 }
@@ -66,7 +98,7 @@ export const agdaSyntax: Syntax = {
   lookUp,
   candidateFrom,
   comment: COMMENT,
-  withoutComments: (text) => text.replace(COMMENT, (found) => (found.startsWith("{!") ? "?" : "")),
+  withoutComments,
   contextOf,
   trailer: /(?:^|\n)(?:[ \t]*|[ \t]*--.*|\{-(?:(?!-\})[\s\S])*-\})$/,
 };

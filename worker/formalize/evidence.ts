@@ -57,8 +57,8 @@ export async function bareText(turnContext: TurnContext, change: Change, tree: A
   const own = writtenBy(turnContext, change, tree).filter((id) => stating.has(id) && !hasGeneratedName(id));
   const reached = definitionsReached(tree.audit, own);
   const bare = async (ids: readonly string[]): Promise<string> => {
-    const quotes = Object.values(await quote(turnContext, tree, ids, true));
-    return quotes.map((text) => turnContext.syntax.withoutComments(text).trim()).join("\n\n");
+    const quotes = Object.values(await quote(turnContext, tree, ids, true, true));
+    return quotes.map((text) => text.replace(/\n\s*\n/g, "\n").trim()).join("\n\n");
   };
   if (own.length === 0) return "";
   return [...tagged("background", await bare(reached)), ...tagged("to_retell", await bare(own))].join("\n\n");

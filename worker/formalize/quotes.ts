@@ -6,24 +6,27 @@ import { moduleOf } from "../../core/project.js";
 import type { Syntax } from "../../workspace/syntax.js";
 import type { TurnContext } from "./turn-context.js";
 
-const linesOf = (text: string): string[] => text.split(/\r?\n/);
-
 function withoutTrailer(text: string, { trailer }: Syntax): string {
   let rest = text.trimEnd();
   while (rest && trailer.test(rest)) rest = rest.replace(trailer, "").trimEnd();
   return rest;
 }
 
-/** The text of these declarations, as the branch has them. With `inContext`, the variables and notation come first. */
+/**
+ * The text of these declarations, as the branch has them. With `inContext`, the variables and notation come first. With
+ * `isBare`, the comments are taken out before the cut, since one may end on a declaration's line.
+ */
 export async function quote(
   { branch, syntax }: TurnContext,
   tree: AuditedTree,
   ids: Iterable<string>,
   inContext: boolean,
+  isBare = false,
 ): Promise<Quotes> {
   const wanted = new Set(ids);
   const modules = new Set([...wanted].map(moduleOf));
   const quotes: Quotes = {};
+  const linesOf = (text: string): string[] => (isBare ? syntax.withoutComments(text) : text).split(/\r?\n/);
   for (const { name, file } of tree.manifest.modules.filter((module) => modules.has(module.name))) {
     const text = (await branch.read(file)) ?? "";
     const bytes = Buffer.from(text);

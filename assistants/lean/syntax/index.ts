@@ -44,7 +44,7 @@ export const leanSyntax: Syntax = {
   candidateFrom,
   declarationAt,
   comment: /--(.*)|\/-([\s\S]*?)-\//g,
-  withoutComments: (text) => withoutComments(text).replace(/\n{2,}/g, "\n"),
+  withoutComments,
   contextOf,
   trailer: TRAILER,
 };

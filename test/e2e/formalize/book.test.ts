@@ -95,7 +95,9 @@ it("shows every role the whole book, and shows reviewers and the person who appr
   );
   const folder = scratch();
   writeFileSync(join(folder, "book.tex"), BOOK);
+  writeFileSync(join(folder, "advice.md"), "All is about positive numbers.");
   const flags = ["--target", "thm:main", "--budget", "20", "--prover", "anthropic", "--stop-after", "sketch"];
+  flags.push("--guidance", join(folder, "advice.md"));
   const sketched = await user.run(["formalize", join(folder, "book.tex"), "--into", join(folder, "notches"), ...flags]);
   expect(sketched.exitCode).toBe(0);
 
@@ -105,6 +107,7 @@ it("shows every role the whole book, and shows reviewers and the person who appr
   expect(informed.last).toContain("It is not in the plan");
 
   const [sketching, misnamed, warned] = asked("sketcher");
+  expect(sketching.part("project_guidance")).toContain("positive numbers");
   expect(sketching.part("design")).toContain("The weight is the heft");
   expect(sketching.part("conventions")).toContain("$n$ denotes a positive integer");
   expect(sketching.part("macros").trim()).toBe(String.raw`\len{#1} = \lvert #1 \rvert`);
@@ -114,6 +117,7 @@ it("shows every role the whole book, and shows reviewers and the person who appr
   const [retelling] = asked("reteller");
   expect(retelling.task).toContain(MAIN);
   expect(retelling.task).toContain("| notch rest => rest.length + 1");
+  expect(retelling.part("project_guidance")).toBeFalsy();
   expect(retelling.tools).toEqual([]);
   expect(retelling.task).not.toMatch(/positive|thm:main|weight/);
 

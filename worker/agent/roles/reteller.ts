@@ -25,7 +25,8 @@ export const retell: RoleHandler = async (turnContext, { role, model, checkpoint
       checkpoint,
       onText: async (text) => (text.trim() ? end(text, "it is retold") : undefined),
     },
-    job.model(model, { member, account: member }),
+    // The project's guidance may say what the source means.
+    { ...job.model(model, { member, account: member }), guidance: undefined },
   );
   if (ending.kind === "stopped") return ending.cause === "budget" ? { kind: "out-of-budget" } : undefined;
   // The review goes on without a retelling, rather than wait for a model that gives none.
