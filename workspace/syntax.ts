@@ -13,8 +13,11 @@ export interface Syntax {
   extension: string;
   /** The text of a library's root file, with an import of a new module added. */
   withImport(root: string, module: string): string;
-  /** What the library has under this name, or why it cannot be used. */
-  lookUp(checker: Pick<Checker, "snippet">, name: string): Promise<{ type: string } | { error: string }>;
+  /** What the library has under this name, or why it cannot be used. `unproved` is the type of what only lacks a proof. */
+  lookUp(
+    checker: Pick<Checker, "snippet">,
+    name: string,
+  ): Promise<{ type: string } | { error: string; unproved?: string }>;
   /**
    * Models often write the whole declaration, or a whole file, where a body is asked for. This takes the body from
    * `code`, and adds the lemmas before it to `helpers`. A restated statement is dropped, so that the body is always

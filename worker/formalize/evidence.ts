@@ -47,7 +47,10 @@ export async function evidenceOn(
     const module = modules.find(({ name }) => name === moduleOf(declaration.id));
     if (module) findings.push(...(await findingsAt(turnContext, module, declaration)));
   }
-  return [`Statements searched: ${holes.length}. Findings: ${findings.length}.`, ...findings];
+  return [
+    `Statements searched for a counterexample or a contradiction: ${holes.length}. Findings: ${findings.length}.`,
+    ...findings,
+  ];
 }
 
 /** The change's declarations and the definitions that they reach, as the reteller is to see them. */

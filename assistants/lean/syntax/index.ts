@@ -31,7 +31,8 @@ async function lookUp(checker: Pick<Checker, "snippet">, name: string): ReturnTy
   const [type, axioms] = outcome.diagnostics.filter(({ severity }) => severity === "info");
   const error = outcome.diagnostics.find(({ severity }) => severity === "error");
   if (error || !type || !axioms) return { error: error?.message ?? "Lean says nothing of it" };
-  return axioms.message.includes(HOLE_AXIOM) ? { error: "it rests on a `sorry`" } : { type: type.message };
+  if (axioms.message.includes(HOLE_AXIOM)) return { error: "it rests on a `sorry`", unproved: type.message };
+  return { type: type.message };
 }
 
 export const leanSyntax: Syntax = {

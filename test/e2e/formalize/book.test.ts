@@ -126,7 +126,7 @@ it("shows every role the whole book, and shows reviewers and the person who appr
   expect(first.part("evidence")).toContain("Notches.main is VACUOUS");
   expect(first.part("retelling")).toContain("negative numbers");
   expect(first.task).toContain("implemented as Notches.Tally.blank, of Notches.Tally");
-  expect(second.part("evidence").trim()).toBe("Statements searched: 2. Findings: 0.");
+  expect(second.part("evidence").trim()).toMatch(/^Statements searched .*: 2\. Findings: 0\.$/);
   expect(second.part("retelling")).toContain("positive ones");
 
   expect(sketched.stdout).toMatch(/A convention holds \(book\.tex:6\):\s+Throughout this section/);

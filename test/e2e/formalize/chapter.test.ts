@@ -74,6 +74,7 @@ it("takes the bundled chapter through refusals, a duplicate, a conflict, a wrong
   ]);
   expect(onTargets().map(({ theorem }) => theorem)).toEqual(["Pebbles.cubeSum_eq"]);
   expect(onTargets()[0].part("source_proof")).toContain("By induction on $n$");
+  expect(onTargets()[0].part("cited_statements")).toContain("Pebbles.square_triangle_succ (");
   expect(onTargets()[0].part("source_cites")).toContain("lem:hook: Pebbles.square_triangle_succ");
 
   await user.run(["approve", run, "Pebbles.triangle_add_triangle"]);

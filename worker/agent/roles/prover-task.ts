@@ -61,7 +61,7 @@ async function citedStatements({ assistant, source }: ProofTask, { checker }: Pr
   );
   return within(
     LONGEST_CITATIONS,
-    found.flatMap((one) => ("type" in one ? one.type : [])),
+    found.flatMap((one) => ("type" in one ? one.type : (one.unproved ?? []))),
     "\n",
   );
 }

@@ -21,7 +21,11 @@ const LONGEST_SOURCE_PROOF = 20_000;
 
 const ReviewDecision = z.object({
   decision: z.enum(["approve", "revise"]),
-  findings: z.array(z.string().min(1).max(2000)).max(40).default([]).describe("What must change, each with its place."),
+  findings: z
+    .array(z.string().min(1).max(2000))
+    .max(40)
+    .default([])
+    .describe("What must change, each with its place. An approval has none."),
 });
 
 const decisionTool = tool<z.infer<typeof ReviewDecision>, Turn>(

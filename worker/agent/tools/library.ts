@@ -43,7 +43,8 @@ export async function searchLibrary(
   constants: string[],
 ): Promise<{ found: KnownDeclaration[]; text: string }> {
   const found = await checker.find({ name: name || undefined, constants, limit: MOST_FOUND });
-  if (found.length > 0) return { found, text: listDeclarations(found) };
+  const caveat = found.length === MOST_FOUND ? "\n[There may be more. Narrow the search.]" : "";
+  if (found.length > 0) return { found, text: listDeclarations(found) + caveat };
   const nearest = name ? await checker.nearest(name, MOST_NEAREST) : [];
   if (nearest.length === 0) return { found, text: "Nothing matches." };
   return { found, text: `Nothing matches. The nearest names:\n${listDeclarations(nearest)}` };
