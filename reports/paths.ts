@@ -8,7 +8,11 @@ const PATH_START = /(?<![^\s"'`{([=,])/.source;
 const EXTENSIONS =
   "tex|ltx|sty|cls|bib|ml|hl|miz|lean|olean|agda|agdai|lagda|toml|py|json|jsonl|csv|yaml|png|jpe?g|pdf|eps|svg";
 const NAME = /[\p{L}\p{N}_.@+-]{1,255}/u.source;
-const OTHER_FOLDER = new RegExp(`${PATH_START}(?:/${NAME}){1,40}/(?=${NAME}\\.(?:${EXTENSIONS})\\b)`, "gu");
+const FOLDER = `${PATH_START}(?:/${NAME}){1,40}/(?=${NAME}\\.(?:${EXTENSIONS})\\b)`;
+/** Where quotes or braces hold a whole path, its names may have spaces too. */
+const SPACED_NAME = /[\p{L}\p{N}_.@+() -]{1,255}/u.source;
+const ENCLOSED_FOLDER = `(?<=["{])(?:/${SPACED_NAME}){1,40}/(?=${SPACED_NAME}\\.(?:${EXTENSIONS})["}])`;
+const OTHER_FOLDER = new RegExp(`${ENCLOSED_FOLDER}|${FOLDER}`, "gu");
 
 /** The start of an absolute path, which files share if they belong together. */
 export function ownerOf(folder: string): string {

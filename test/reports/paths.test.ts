@@ -14,6 +14,7 @@ it.each([
   ["/home/ann/My (old) book/two/b.tex:3: see /usr/share/hol/x.ml", "two/b.tex:3: see x.ml"],
   ["\\includegraphics{/Users/zoë/figures/plot.pdf}", "\\includegraphics{plot.pdf}"],
   ["/srv/jobs/7/Main.lagda.md:3, /srv/jobs/7/lakefile.toml", "Main.lagda.md:3, lakefile.toml"],
+  ['cannot find "/home/bob/My Notes/part one.tex"', 'cannot find "part one.tex"'],
   ['needs "/opt/hol/Library/prime.ml"', 'needs "prime.ml"'],
 ])("takes the folders out of %s", (text, shortened) => {
   expect(shorten(text)).toBe(shortened);
