@@ -32,7 +32,7 @@ function takesOver(command: string, { parameters, tokens, body }: Definition): b
 }
 
 /** A definition as the graph holds it, if only its first parameter is optional, and that one has a default. */
-function asMacro(name: string, { parameters, body }: Definition): Macro | undefined {
+export function asMacro(name: string, { parameters, body }: Definition): Macro | undefined {
   if (!parameters) return undefined;
   const [first] = parameters;
   const optional = first?.kind === "optional" ? first.fallback : undefined;

@@ -321,3 +321,16 @@ describe("the conventions that a LaTeX statement carries", () => {
     expect(carried(read(...sentences, lemma("l", "It is so.")), "l")).toEqual(sentences.slice(4));
   });
 });
+
+it("tells a statement what a macro stood for, where the source redefines it later", () => {
+  const graph = read(
+    tex`\newcommand{\K}{\mathbb{Z}}\newcommand{\KK}{\K^2}\newcommand{\same}{1}`,
+    lemma("direct", tex`$\same \in \K$`),
+    lemma("indirect", tex`$x \in \KK$`),
+    lemma("neither", tex`$\same = 1$`),
+    tex`\renewcommand{\K}{\mathbb{Q}}\renewcommand{\same}{1}`,
+    lemma("later", tex`$x \in \K$`),
+  );
+  expect(carriers(graph)).toEqual(["direct", "indirect"]);
+  expect(carried(graph, "indirect")).toEqual([expect.stringContaining(tex`\K = \mathbb{Z}`)]);
+});

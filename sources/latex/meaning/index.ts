@@ -10,6 +10,7 @@ import { Glossary } from "./glossary.js";
 import { type Block, documentOf, type Layout, type Section, type StatementBlock } from "./layout.js";
 import { readPassage } from "./passage.js";
 import { piecesOf } from "./pieces.js";
+import { redefinitions } from "./redefined.js";
 import { termsOf, termsOfTitle } from "./terms.js";
 
 export { Layout } from "./layout.js";
@@ -48,7 +49,7 @@ class MeaningReader {
     this.conventions = new Conventions(layout, macros);
   }
 
-  read(node: GraphNode, { section, labels, references, isInProof }: StatementBlock): GraphNode {
+  read(node: GraphNode, { section, labels, references, isInProof, macros }: StatementBlock): GraphNode {
     const passage = readPassage(node.statement, this.macros);
     const emphasised = node.kind === "definition" ? termsOf(passage.pieces) : [];
     const isNamedByTitle = node.kind === "definition" && emphasised.length === 0;
@@ -69,7 +70,10 @@ class MeaningReader {
       ...settings.flatMap((earlier) => earlier.definitions),
     ]);
     const borrowed = settings.flatMap(({ setting }) => setting);
-    const conventions = this.conventions.carriedBy(passage, section, borrowed);
+    const conventions = [
+      ...this.conventions.carriedBy(passage, section, borrowed),
+      ...redefinitions(node, macros, this.macros),
+    ];
 
     const stated = this.conventions.state({ file: node.file, line: node.line, text: node.statement });
     const earlier = {

@@ -2,10 +2,11 @@
  * Records what the graph's nodes leave out: the order of a document's statements, the sections that they stand in, and
  * the prose between them. Whatever stands in a proof is passed over, since it holds for that proof alone.
  */
-import type { Place } from "../../../core/graph/graph.js";
+import type { Macro, Place } from "../../../core/graph/graph.js";
 import { placeAt, type SourceFile } from "../../source.js";
 import type { Declarations } from "../declarations.js";
 import { type BeginEvent, type HeadingEvent, type LatexEvent, labelOf } from "../events.js";
+import { noteMacros } from "./redefined.js";
 
 const LEVELS = ["document", "part", "chapter", "section", "subsection", "subsubsection"];
 const LONGEST_TITLE = 300;
@@ -34,6 +35,8 @@ export interface StatementBlock {
   isInProof: boolean;
   labels: string[];
   references: string[];
+  /** What its macros stood for. */
+  macros: Map<string, Macro | undefined>;
 }
 
 export type Block = Paragraph | StatementBlock;
@@ -72,6 +75,8 @@ export class Layout {
   constructor(private readonly declarations: Declarations) {}
 
   accept(event: LatexEvent): void {
+    const statement = this.open.at(-1)?.block;
+    if (statement && "text" in event) noteMacros(event.text, this.declarations.macros, statement.macros);
     if (event.kind === "heading") this.enterSection(event);
     else if (event.kind === "annotation" && event.command === "\\label") this.addLabel(labelOf(event.argument));
     else if (event.kind === "begin" && event.name === "document") this.beginDocument();
@@ -129,6 +134,7 @@ export class Layout {
       isInProof: this.open.length > 0,
       labels: [],
       references: [],
+      macros: new Map(),
     };
     this.blocks.push(block);
     this.open.push({ name, block });
