@@ -22,7 +22,9 @@ export function unneededObjections(
   for (const { id, item } of change.support) {
     const entry = entries.get(item);
     if (!entry) {
-      objections.push(`${nameOf(id)} is said to support ${item}, which is no catalogued item that the targets need.`);
+      objections.push(
+        `${nameOf(id)} is said to support ${item}, which is no catalogued item that the targets need. An item that is not sketched yet brings its own support.`,
+      );
     } else if (!mayHaveLemmas(entry, changeContext) && after.records.get(id)?.hole) {
       objections.push(`${nameOf(id)} would have to be proved for ${item}, which is not worked on.`);
     }

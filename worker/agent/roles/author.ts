@@ -91,7 +91,7 @@ function proposeTool(turnContext: TurnContext): Tool<Turn> {
   const { job, brief, branch } = turnContext;
   return tool<Proposal, Turn>(
     "propose",
-    "Builds and checks your branch and, if nothing is wrong, sends it to review.",
+    "Builds and checks your branch and, if nothing is wrong, sends it to review. After a refusal, give the entries and the support again.",
     Proposal,
     async (proposal) => {
       const isEmpty = branch.edits().length === 0 && proposal.items.length === 0;
