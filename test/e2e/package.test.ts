@@ -37,7 +37,7 @@ it("proves a theorem when installed from a tarball, and from a git URL", { timeo
       expect.arrayContaining([
         "proto/fleet.proto",
         "worker/agent/prompts/prover.md",
-        "reports/graph/browser/page.html",
+        "reports/graph/browser/body.html",
       ]),
     );
   }
