@@ -14,31 +14,40 @@ async function install(source: string) {
 
 const filesIn = (home: string) => readdirSync(join(home, "node_modules/lemmafleet/dist"), { recursive: true }).sort();
 
-it("proves a theorem when installed from a tarball, and from a git URL", { timeout: 420_000 }, async () => {
-  // The working tree as a fresh clone would hold it: with no build and no packages.
+/** The working tree as a fresh clone would hold it: with no build and no packages. */
+async function gitUrl() {
   const clone = scratch("clone");
   const files = git(".", "ls-files", "--cached", "--others", "--exclude-standard", "--", ":!test");
   await execa("tar", ["-xC", clone], {
     input: (await execa("tar", ["-c", "--ignore-failed-read", "-T-"], { input: files, encoding: "buffer" })).stdout,
   });
+  return `git+file://${commitAll(clone)}`;
+}
+
+async function tarball() {
   const packed = scratch("packed");
   await execa("npm", ["pack", "--ignore-scripts", "--pack-destination", packed]);
-  const homes = [await install(join(packed, readdirSync(packed)[0])), await install(`git+file://${commitAll(clone)}`)];
+  return join(packed, readdirSync(packed)[0]);
+}
 
-  for (const home of homes) {
-    const root = leanProject({ "Demo/Main.lean": "theorem easy (n : Nat) : n ≤ n + 1 := sorry\n" });
-    const { stdout } = await execa(join(home, "node_modules/.bin/lemmafleet"), ["prove", "--json"], {
-      cwd: root,
-      env: machine().env,
-      extendEnv: false,
-    });
-    expect(JSON.parse(stdout).counts.proved).toBe(1);
-    expect(filesIn(home)).toEqual(
-      expect.arrayContaining([
-        "proto/fleet.proto",
-        "worker/agent/prompts/prover.md",
-        "reports/graph/browser/body.html",
-      ]),
-    );
-  }
+// From a git URL, npm installs the tools and builds everything again, which takes minutes. `npm run test:install` asks for it.
+const FROM_GIT = process.env.INSTALL_FROM === "git";
+
+it(`proves a theorem when installed from ${FROM_GIT ? "a git URL" : "a tarball"}`, { timeout: 420_000 }, async () => {
+  const home = await install(await (FROM_GIT ? gitUrl() : tarball()));
+  const root = leanProject({ "Demo/Main.lean": "theorem easy (n : Nat) : n ≤ n + 1 := sorry\n" });
+  const { stdout } = await execa(join(home, "node_modules/.bin/lemmafleet"), ["prove", "--json"], {
+    cwd: root,
+    env: machine().env,
+    extendEnv: false,
+  });
+  expect(JSON.parse(stdout).counts.proved).toBe(1);
+  expect(filesIn(home)).toEqual(
+    expect.arrayContaining([
+      "proto/fleet.proto",
+      "worker/agent/prompts/prover.md",
+      "reports/graph/browser/body.html",
+      "bundle/NOTICES.txt",
+    ]),
+  );
 });
