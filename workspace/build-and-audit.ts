@@ -2,6 +2,8 @@
  * The one way from sources to an audit that the judge may read. A build runs the project's code, so nothing that it
  * says is believed: the audit reads what the build left, in fresh processes, and must cover every module asked for.
  */
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { InputError, MachineFault } from "../core/errors.js";
 import { type Audit, joinAudits } from "../core/judge/audit.js";
 import type { SourceRecords } from "../core/judge/guarantees/8-delivery.js";
@@ -34,14 +36,20 @@ export function byModuleName(modules: readonly AuditedModule[]): EarlierAudits {
 
 /**
  * A project may report only the modules that it last listed, and its folder may since have moved to a commit that has
- * more. The audit would miss such a module, or not know its file, so the project then lists its modules again.
+ * more or fewer. The audit would miss a new module, or look for one that is gone, so the project then lists them again.
  */
 async function buildListed(project: Project, names: readonly string[], signal?: AbortSignal): Promise<BuildOutcome> {
   const built = await project.build(names, signal);
   if (built.kind !== "built") return built;
   const reported = new Set(built.modules.map(({ name }) => name));
-  if (names.every((name) => reported.has(name))) return built;
-  await project.modules();
+  const allExist = built.modules.every(({ file }) => existsSync(join(project.root, file)));
+  if (allExist && names.every((name) => reported.has(name))) return built;
+  try {
+    await project.modules();
+  } catch (error) {
+    if (allExist || !(error instanceof InputError)) throw error;
+    return failure(error.message);
+  }
   return project.build(names, signal);
 }
 

@@ -56,3 +56,21 @@ it("audits a module that was added after the folder last listed its modules", as
   });
   expect(build.audited.map(({ module }) => module.file)).toEqual([files.Added, files.Main]);
 });
+
+it("forgets a module that an earlier job left in the folder's listing, and took away", async () => {
+  const build = await inScratch((root) => {
+    writeFileSync(join(root, "Main.lean"), "");
+    let listed = ["Main", "Probe"].map(moduleOf);
+    const project = {
+      root,
+      modules: async () => {
+        listed = [moduleOf("Main")];
+        return listed;
+      },
+      build: async () => ({ kind: "built", modules: listed, warnings: [] }),
+      audit: async (modules) => modules.map((module) => ({ module, audit: { records: [], rejected: [] } })),
+    };
+    return buildAndAudit(project, ["Main"], new Map());
+  });
+  expect(build).toMatchObject({ kind: "audited", audited: [{ module: { name: "Main" } }] });
+});
