@@ -29,6 +29,8 @@ export interface Syntax {
   /** Finds every comment, with its words in groups. */
   comment: RegExp;
   /** Every line keeps its number. */
+  /** Edits of a proof's body that may silence this warning. */
+  quieterBodies?: (body: string, warning: string) => string[];
   withoutComments(text: string): string;
   /** Of the text above a declaration: the commands, such as variables and notation, that have a say in what it means. */
   contextOf(declaration: string, above: string): string[];

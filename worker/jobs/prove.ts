@@ -1,3 +1,4 @@
+import { ASSISTANTS } from "../../assistants/index.js";
 import { MachineFault, messageOf } from "../../core/errors.js";
 import type { Task } from "../../core/job.js";
 import { Index } from "../../core/judge/trunk.js";
@@ -6,6 +7,7 @@ import { proverLabel } from "../../core/settings.js";
 import type { Workspace } from "../../workspace/workspaces.js";
 import type { Sibling } from "../provers/prover.js";
 import type { Handler, JobContext } from "./job.js";
+import { quieted } from "./prove/quiet.js";
 import { type SiblingGroup, siblingGroups } from "./prove/siblings.js";
 import { definitionsReachedBy, landedText } from "./prove/surroundings.js";
 import {
@@ -114,9 +116,19 @@ class Shard {
     return { ...outcome, proof: proof ?? outcome.proof };
   }
 
+  private async quiet(outcome: CreditedOutcome, { source }: Task, hole: OpenedHole): Promise<CreditedOutcome> {
+    if (!source || outcome.kind !== "proved") return outcome;
+    const { syntax } = ASSISTANTS[this.job.assignment.origin.assistant];
+    const proof = await quieted(outcome.proof, hole.checker, syntax).catch((error) => {
+      this.job.log.warn({ theorem: hole.declaration.name, error: messageOf(error) }, "cannot mend a proof's warnings");
+      return outcome.proof;
+    });
+    return { ...outcome, proof };
+  }
+
   private async report(credited: CreditedOutcome, task: Task, hole: OpenedHole): Promise<void> {
     const { job, spec } = this;
-    const outcome = reportedOutcome(await this.polished(credited, hole), task, hole);
+    const outcome = reportedOutcome(await this.quiet(await this.polished(credited, hole), task, hole), task, hole);
     // A failure may be the doing of the abort, and a proof is worth keeping even then.
     if (outcome?.kind !== "proved") job.signal.throwIfAborted();
     if (outcome) await job.report({ kind: "theorem", id: task.id, snapshot: spec.snapshot.commit, outcome });

@@ -7,6 +7,7 @@ import { contextOf } from "./context.js";
 import { declarationAt } from "./declarations.js";
 import { importLines, importsOf, libraryOf, withImport } from "./imports.js";
 import { withoutComments } from "./mask.js";
+import { quieterBodies } from "./quieter.js";
 
 const NAME = /^(?:[\p{L}_][\p{L}\p{N}_'!?]*|«[^»\n]+»)(?:\.(?:[\p{L}_][\p{L}\p{N}_'!?]*|«[^»\n]+»))*$/u;
 
@@ -47,5 +48,6 @@ export const leanSyntax: Syntax = {
   comment: /--(.*)|\/-([\s\S]*?)-\//g,
   withoutComments,
   contextOf,
+  quieterBodies,
   trailer: TRAILER,
 };

@@ -1,10 +1,12 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, it } from "vitest";
+import { leanSyntax } from "../../../assistants/lean/syntax/index.js";
 import { joinAudits } from "../../../core/judge/audit.js";
 import { judge, refutes } from "../../../core/judge/judge.js";
 import { describeFailure } from "../../../core/outcome.js";
 import { splice } from "../../../core/prove/splice.js";
+import { quieted } from "../../../worker/jobs/prove/quiet.js";
 import { openLean, testMachine, writeFiles } from "../../support/lean.js";
 
 const BASE = "def limit : Nat := 5\n";
@@ -29,6 +31,7 @@ end Inner
 def halve (n : Nat) : Nat := if n = 0 then 0 else halve (n / 2)
 decreasing_by sorry
 theorem halve_zero : halve 0 = 0 := sorry
+theorem roomy (n : Nat) (idle : 0 < n) : n ≤ n + 1 := sorry
 `;
 
 let demo: Awaited<ReturnType<typeof openLean>>;
@@ -43,6 +46,16 @@ async function refusal(...words: Parameters<typeof check>) {
   expect(outcome.kind).toBe("failed");
   return describeFailure(outcome);
 }
+
+it.each([":= by\n  exact Nat.le_succ n", ":= by exact Nat.le_succ n", ":= Nat.le_succ n"])(
+  "silences the warning on a hypothesis that %j does without",
+  async (body) => {
+    const { proof } = await check("roomy", body);
+    expect(proof.warnings).toEqual([expect.stringContaining("`idle`")]);
+    const quiet = await quieted(proof, await demo.checker("roomy"), leanSyntax);
+    expect([quiet.warnings, quiet.body]).toEqual([[], expect.stringContaining("have _ := idle")]);
+  },
+);
 
 describe("the checker", () => {
   it("accepts a proof that is its hypothesis", async () => {
