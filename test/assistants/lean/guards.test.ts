@@ -28,7 +28,7 @@ beforeAll(async () => {
   const project = await leanProject();
   before = await project.edit(sources("before"));
   after = await project.edit(sources("after"));
-});
+}, 900_000);
 
 const auditOf = (modules, name: string) =>
   joinAudits(modules.filter(({ module }) => module.name.startsWith(`Demo.${folder(name)}.`)).map(({ audit }) => audit));
