@@ -53,7 +53,8 @@ constants:
 
 theorems:
   # Logic and functions
-  LEFT_AND_FORALL_THM: { names: [forall_and_right], note: &nonempty "It needs `Nonempty`, which every type of HOL Light is." }
+  LEFT_AND_FORALL_THM:
+    { names: [forall_and_right], note: &nonempty "It needs `Nonempty`, which every type of HOL Light is." }
   RIGHT_AND_FORALL_THM: { names: [forall_and_left], note: *nonempty }
   COND_RATOR: [ite_apply]
   EXISTS_UNIQUE: [ExistsUnique]

@@ -267,7 +267,8 @@ theorems:
   REVERSE: [List.reverse, List.reverse_nil, List.reverse_cons]
   REPLICATE: [List.replicate, List.replicate_zero, List.replicate_succ]
   MEM: [List.Mem, List.not_mem_nil, List.mem_cons]
-  FILTER: { names: [List.filter, List.filter_nil, List.filter_cons], note: &toBool "Lean's takes a function to `Bool`." }
+  FILTER:
+    { names: [List.filter, List.filter_nil, List.filter_cons], note: &toBool "Lean's takes a function to `Bool`." }
   FILTER_APPEND: { names: [List.filter_append], note: *toBool }
   ITLIST: { names: [List.foldr, List.foldr_nil, List.foldr_cons], note: "`ITLIST f l b` is `l.foldr f b`." }
   TL: { names: [List.tail, List.tail_cons], note: "HOL Light leaves `TL []` open, and Lean's is `[]`." }
