@@ -49,6 +49,7 @@ export function readLatex(roots: readonly SourceFile[], includes: Includes): The
     outline.refuseOpenPassage();
   }
   const { nodes, warnings } = linkOutline(outline);
-  const graph = withClaimedStatuses(finishGraph(withMeaning(nodes, layout, declarations.macros.list()), warnings));
-  return { ...graph, macros: declarations.macros.list() };
+  const macros = declarations.macros.list();
+  const graph = withClaimedStatuses(finishGraph(withMeaning(nodes, layout, macros), warnings));
+  return { ...graph, macros };
 }
