@@ -4,6 +4,7 @@ import { table } from "../reports/text.js";
 import { check, memory } from "./checker.js";
 import { growth, idle } from "./growth.js";
 import { loop, loopOnMathlib } from "./loop.js";
+import { portions } from "./portions.js";
 import { type Benchmark, cleanUp, type Figure, Skipped } from "./rig.js";
 import { joining, landing, slots, startUp, whole } from "./runs.js";
 import { scale } from "./scale.js";
@@ -14,6 +15,7 @@ const BENCHMARKS: Record<string, Benchmark> = {
   "loop-mathlib": loopOnMathlib,
   check,
   landing,
+  portions,
   whole,
   perm,
   tactics,

@@ -35,7 +35,16 @@ export async function simulateWorker(
       },
     });
   stream.send({
-    hello: { name: session, session, slots: SLOTS, toolchains: [], lacks: {}, commandVariant: "", sendsAudits: false },
+    hello: {
+      name: session,
+      session,
+      slots: SLOTS,
+      toolchains: [],
+      lacks: {},
+      commandVariant: "",
+      sendsAudits: false,
+      buildsPortions: true,
+    },
   });
   await stream.messages[Symbol.asyncIterator]().next();
   const timer = setInterval(beat, HEARTBEAT_MILLISECONDS);

@@ -1,6 +1,6 @@
 /** A project without Lean, whose manifests and audits a real coordinator can judge. Each proof uses the theorem before it. */
 import type { RunBlobs } from "../core/blobs.js";
-import type { Assignment, IntegrateJobSpec, JobResult, Task } from "../core/job.js";
+import type { Assignment, IntegrateJobSpec, JobResult, PortionJobSpec, Task } from "../core/job.js";
 import { type AuditRecord, ModuleAudit } from "../core/judge/audit.js";
 import { type BlobId, type Declaration, Manifest, moduleOf, nameOf, type Snapshot } from "../core/project.js";
 import { Limits } from "../core/settings.js";
@@ -88,6 +88,8 @@ export class SimulatedProject {
         return [{ kind: "indexed", origin: ORIGIN_COMMIT, trunk: await this.index(), seconds: 1 }];
       case "prove":
         return spec.tasks.map((task) => proofOf(task, spec.snapshot));
+      case "portion":
+        return [await this.buildPortion(spec)];
       case "integrate":
         return [await this.integrate(spec)];
       default:
@@ -103,6 +105,12 @@ export class SimulatedProject {
       modules.push(await this.storeModule(name, records, ORIGIN_COMMIT));
     }
     return this.publish(modules, ORIGIN_COMMIT);
+  }
+
+  private async buildPortion({ trunk, modules }: PortionJobSpec): Promise<JobResult> {
+    const outputs = await this.blobs.put(Buffer.from([trunk.commit, ...modules].join()));
+    const built = { outputs, audits: await this.blobs.write([]) };
+    return { kind: "portion", parent: trunk.commit, built, rejected: [], seconds: 1 };
   }
 
   private async integrate({ patches, trunk: before }: IntegrateJobSpec): Promise<JobResult> {

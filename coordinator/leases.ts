@@ -42,7 +42,7 @@ export interface LeaseDeps {
 
 export class Leases {
   readonly assignSoon: () => void;
-  /** By run: the session that last built for it. */
+  /** By run: the session that last built the whole of it. */
   private readonly builders = new Map<string, string>();
   /** The names of the workers that each job was taken from against its will. */
   private readonly takenFrom = new WeakMap<Job, string[]>();
@@ -148,7 +148,7 @@ export class Leases {
       const run = journal.state.runs.get(assignment.run);
       const job = run?.jobs.get(assignment.job);
       if (!run || !job) continue;
-      if (job.lane === "build") this.builders.set(run.id, assignment.session);
+      if (job.lane === "build" && job.kind !== "portion") this.builders.set(run.id, assignment.session);
       this.unlistedTicks.delete(job);
       void this.publish(run, job);
     }

@@ -17,7 +17,7 @@ import { workflowOf } from "./workflows/index.js";
 
 /** Of the runs that are over, so many keep their series. */
 const RECENT_RUNS = 5;
-const JOB_KINDS = ["index", "prove", "integrate"];
+const JOB_KINDS = ["index", "prove", "portion", "integrate"];
 /** The label of the fleet's own token. No owner can have this name. */
 const NO_OWNER = "(fleet)";
 

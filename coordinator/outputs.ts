@@ -5,15 +5,15 @@ import type { ProvingRun } from "../core/prove/state.js";
 import type { BlobStore } from "../transport/blobs.js";
 import type { Journal } from "./journal.js";
 
-/** The manifests of a run's trunk and snapshot at the last sweep, and the archives that they named. */
+/** A run's manifests and portions at the last sweep, and the archives that they named. */
 interface LastSweep {
-  manifests: BlobId[];
+  key: string;
   archives: BlobId[];
 }
 
 /**
- * Removes archives of build outputs that neither a run's trunk nor its snapshot names any longer. Over days they would
- * fill NATS, and a worker that misses one only builds for itself.
+ * Removes archives of build outputs that a run's trunk, its snapshot and its divided batch no longer name. Over days they
+ * would fill NATS, and a worker that misses one only builds for itself.
  */
 export class OutputSweeper {
   private readonly lastSweeps = new WeakMap<ProvingRun, LastSweep>();
@@ -24,9 +24,10 @@ export class OutputSweeper {
     const { blobs, journal, log } = this.deps;
     const manifests = [run.proving.trunk, run.proving.snapshot].flatMap((snapshot) => snapshot?.manifest ?? []);
     const last = this.lastSweeps.get(run);
-    if (last?.manifests.join() === manifests.join()) return;
-    const archives: BlobId[] = [];
-    this.lastSweeps.set(run, { manifests, archives });
+    const archives = run.proving.division?.built.map(({ outputs }) => outputs) ?? [];
+    const key = [...manifests, ...archives].join();
+    if (last?.key === key) return;
+    this.lastSweeps.set(run, { key, archives });
     try {
       await journal.record();
       for (const id of manifests) {

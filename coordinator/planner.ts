@@ -17,7 +17,7 @@ import type { Run } from "../core/log/state.js";
 import type { BlobStore } from "../transport/blobs.js";
 import type { Journal } from "./journal.js";
 import { paced } from "./paced.js";
-import type { Roster } from "./roster.js";
+import { isSetUpFor, type Roster } from "./roster.js";
 import { workflowOf } from "./workflows/index.js";
 import type { PlanningContext, Tally } from "./workflows/workflow.js";
 
@@ -57,9 +57,11 @@ export class Planner {
   constructor(private readonly deps: PlannerDeps) {}
 
   contextOf(run: Run): PlanningContext {
+    const workers = this.deps.roster.willing();
     return {
       now: Date.now(),
-      slots: this.deps.roster.willing().reduce((sum, { hello }) => sum + hello.slots, 0),
+      slots: workers.reduce((sum, { hello }) => sum + hello.slots, 0),
+      builders: workers.filter((worker) => worker.hello.buildsPortions && isSetUpFor(worker, run)).length,
       blobs: this.deps.blobs.ofRun(run.key),
       trunk: ({ manifest }) => this.trunks.forceFetch(manifest, { context: run.key }),
     };

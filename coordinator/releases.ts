@@ -1,7 +1,7 @@
 /**
  * What comes of taking a job from its worker. No cause counts as a failed attempt at a theorem: the job goes back to the
- * queue. But a job that keeps meeting faults is not tried for ever. A shard's theorems are then parked, and any other
- * job fails its run, since the run cannot go on without it.
+ * queue. But a job that keeps meeting faults is not tried for ever. A shard's theorems are then parked, a portion
+ * is left to the worker of its whole batch, and any other job fails its run, since the run cannot go on without it.
  */
 import { modelOf, Role } from "../core/formalize/schema.js";
 import type { Event, ReleaseCause } from "../core/log/event.js";
@@ -78,7 +78,8 @@ export function decideRelease(run: Run, job: Job, release: Release): Event[] {
     faults,
     notBefore,
   };
-  if (hasFormerProver(run, job)) return [released, ...dropJobs(run, [job])];
+  const isGivenUp = job.kind === "portion" && faults >= POLICY.mostFaults;
+  if (isGivenUp || hasFormerProver(run, job)) return [released, ...dropJobs(run, [job])];
   if (!isShard && faults >= POLICY.mostFaults) {
     const reason = `the ${job.kind} job failed ${faults} times, at last with: ${detail}`;
     return [released, { type: "state-set", run: run.id, state: "failed", reason }];

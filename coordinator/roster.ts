@@ -82,6 +82,7 @@ export function obstacle(worker: WorkerSession, run: Run, job: Job): string | un
   const refusal = refusals.findLast((one) => concerns(one, run, job));
   if (refusal && Date.now() - refusal.at < UNABLE_MILLISECONDS) return refusal.detail;
   if (kind === "eval" && !hello.sendsAudits) return "its version is too old to have its proofs judged, so upgrade it";
+  if (kind === "portion" && !hello.buildsPortions) return "its version is too old to build a portion of a batch";
   if (!hello.readsWholeSource && needsWholeSource(run, job))
     return "its version is too old to read the whole source, so upgrade it";
   if (prover?.kind === "command" && prover.variant && prover.variant !== hello.commandVariant)

@@ -90,6 +90,10 @@ export const ProveJobSpec = z.object({
 export const Undo = z.object({ id: z.string(), body: z.string(), helpers: z.array(z.string()) });
 export type Undo = z.infer<typeof Undo>;
 
+/** What was built of one portion of a batch: an archive of build outputs, and a list of modules with their audits. */
+export const BuiltPortion = z.object({ outputs: BlobId, audits: BlobId });
+export type BuiltPortion = z.infer<typeof BuiltPortion>;
+
 export const IntegrateJobSpec = z.object({
   kind: z.literal("integrate"),
   trunk: Snapshot,
@@ -100,13 +104,23 @@ export const IntegrateJobSpec = z.object({
   refutations: z.array(Refutation),
   /** Workers may soon need this commit, so its build outputs are to be shared. */
   share: z.boolean(),
+  /** What other workers have built of this batch. */
+  portions: z.array(BuiltPortion).optional(),
 });
 export type IntegrateJobSpec = z.infer<typeof IntegrateJobSpec>;
+
+/** Builds and audits these modules of a batch and their imports, with all of the batch's patches to them. */
+export const PortionJobSpec = IntegrateJobSpec.pick({ trunk: true, patches: true, approved: true }).extend({
+  kind: z.literal("portion"),
+  modules: z.array(z.string()),
+});
+export type PortionJobSpec = z.infer<typeof PortionJobSpec>;
 
 export const JobSpec = z.discriminatedUnion("kind", [
   IndexJobSpec,
   ProveJobSpec,
   IntegrateJobSpec,
+  PortionJobSpec,
   EvalJobSpec,
   FormalizeJobSpec,
 ]);
@@ -179,6 +193,13 @@ export const IntegratedResult = z.object({
 });
 export type IntegratedResult = z.infer<typeof IntegratedResult>;
 
+export const PortionResult = IntegratedResult.pick({ parent: true, rejected: true, seconds: true }).extend({
+  kind: z.literal("portion"),
+  /** It is null where no patch passed. */
+  built: BuiltPortion.nullable(),
+});
+export type PortionResult = z.infer<typeof PortionResult>;
+
 /**
  * The last word on an attempt. `unable`: this worker cannot do the run's work. `denied`: its key or endpoint does not
  * work for the job's model. `fatal`: no worker can do the work, until the user mends something.
@@ -197,6 +218,7 @@ export const JobResult = z.discriminatedUnion("kind", [
   CheckpointResult,
   z.object({ kind: z.literal("indexed"), origin: CommitId, trunk: Snapshot, seconds: z.number() }),
   IntegratedResult,
+  PortionResult,
   EndedResult,
   FormalizeResult,
 ]);

@@ -163,6 +163,7 @@ export class Worker {
       commandVariant: setup.command ? commandVariant(setup.command.line) : "",
       sendsAudits: true,
       readsWholeSource: true,
+      buildsPortions: true,
       setupId,
     };
   }

@@ -141,6 +141,10 @@ export function readPlain(root: string, path: string): Buffer | null {
   return readPlainFile(root, path)?.content ?? null;
 }
 
+export function statPlain(root: string, path: string): Stats | undefined {
+  return unlessMissing(() => atEntry(root, path, "fail", (entry) => lookAt(entry, path))) ?? undefined;
+}
+
 /** Makes the folders on the way. A file that exists keeps its mode. */
 export function writePlain(root: string, path: string, content: string | Buffer, executable = false): void {
   const mode = executable ? PROGRAM_MODE : FILE_MODE;

@@ -14,6 +14,8 @@ export interface PlanningContext {
   now: number;
   /** Of all the workers that take jobs. */
   slots: number;
+  /** How many of them could build a portion of one of this run's batches. */
+  builders: number;
   blobs: RunBlobs;
   trunk(snapshot: Snapshot): Promise<Trunk>;
 }

@@ -22,10 +22,23 @@ export const Index = z.array(Declaration);
 /** Reads a blob of JSON. */
 export type ReadDocument = <T extends object>(id: BlobId, schema: z.ZodType<T>) => Promise<T>;
 
-export async function readSnapshot(manifestId: BlobId, read: ReadDocument): Promise<SnapshotContents> {
+function withImports({ modules }: Manifest, names: readonly string[]): Manifest["modules"] {
+  const importsOf = new Map(modules.map(({ name, imports }) => [name, imports]));
+  const reached = new Set(names);
+  for (const name of reached) for (const imported of importsOf.get(name) ?? []) reached.add(imported);
+  return modules.filter(({ name }) => reached.has(name));
+}
+
+/** With `only`, it reads just those modules and all that they import. */
+export async function readSnapshot(
+  manifestId: BlobId,
+  read: ReadDocument,
+  only?: readonly string[],
+): Promise<SnapshotContents> {
   const manifest = await read(manifestId, Manifest);
+  const wanted = only ? withImports(manifest, only) : manifest.modules;
   const modules = await Promise.all(
-    manifest.modules.map(async ({ audit: auditId, index: indexId, warnings: _, ...module }) => {
+    wanted.map(async ({ audit: auditId, index: indexId, warnings: _, ...module }) => {
       const [audit, index] = await Promise.all([read(auditId, ModuleAudit), indexId ? read(indexId, Index) : null]);
       return { module, audit, index };
     }),

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Identifier, TheoremResult } from "../job.js";
+import { Identifier, PortionResult, TheoremResult } from "../job.js";
 import { VerdictEvent } from "../judge/move-trunk.js";
 import { runEvent } from "../log/schemas.js";
 import { CommitId, Snapshot } from "../project.js";
@@ -32,6 +32,9 @@ export const PROVING_EVENTS = [
     ),
   }),
   runEvent("theorem-reported", { job: Identifier, attempt: z.int(), result: TheoremResult }),
+  /** The next batch has the patches of these theorems, and is first built in portions. */
+  runEvent("batch-divided", { patches: ids }),
+  runEvent("portion-built", PortionResult.pick({ built: true, rejected: true, seconds: true }).shape),
   VerdictEvent,
   /** Provers work on the trunk as it is now. */
   runEvent("snapshot-cut", {}),

@@ -183,10 +183,18 @@ function land(run: ProvingRun, theorem: Theorem): void {
   for (const lemma of descendants(run, theorem.id)) unlist(run, lemma);
 }
 
+function takePortion({ proving: { division } }: ProvingRun, portion: EventOf<"portion-built">): void {
+  if (!division) return;
+  if (portion.built) division.built.push(portion.built);
+  division.rejected = [...division.rejected, ...portion.rejected];
+  division.seconds = Math.max(division.seconds, portion.seconds);
+}
+
 function takeVerdict(run: ProvingRun, verdict: EventOf<"verdict">, at: number): void {
   const { proving } = run;
   if (proving.trunk?.commit !== verdict.parent) return;
   proving.trunk = verdict.trunk;
+  delete proving.division;
   proving.lastBuild = { endedAt: at, seconds: verdict.seconds };
   run.progressAt = at;
   for (const theorem of theoremsNamed(run, verdict.landed)) land(run, theorem);
@@ -260,6 +268,12 @@ export function applyToProving(run: ProvingRun, event: RunEvent, at: number): vo
     case "theorem-reported":
       takeResult(run, event, at);
       return;
+    case "batch-divided":
+      proving.division = { patches: event.patches, built: [], rejected: [], seconds: 0 };
+      return;
+    case "portion-built":
+      takePortion(run, event);
+      return;
     case "verdict":
       takeVerdict(run, event, at);
       return;
@@ -302,6 +316,7 @@ export function leaveProvingOrigin(run: ProvingRun): void {
   run.proving.trunk = null;
   run.proving.snapshot = null;
   run.proving.enlistedAt = null;
+  delete run.proving.division;
   for (const theorem of run.proving.theorems.values()) unlist(run, theorem);
 }
 

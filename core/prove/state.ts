@@ -10,7 +10,7 @@
  * A theorem's status is not here. That comes from the audit of the trunk.
  */
 import { z } from "zod";
-import { Identifier } from "../job.js";
+import { BuiltPortion, Identifier, Rejection } from "../job.js";
 import { type JobIndexes, type RunBase, StoredRunBase } from "../log/run.js";
 import { keyedBy, StringSet } from "../log/schemas.js";
 import { CommitId, Snapshot } from "../project.js";
@@ -65,6 +65,17 @@ export const Theorem = z.object({
 });
 export type Theorem = z.infer<typeof Theorem>;
 
+/** A batch that is being built in portions. It lasts until the next verdict, or until the trunk is gone. */
+const Division = z.object({
+  /** Ids of the theorems whose patches it has. */
+  patches: z.array(z.string()),
+  built: z.array(BuiltPortion),
+  /** They are sent back with the verdict, since some are to be checked again on the commit that it is about. */
+  rejected: z.array(Rejection),
+  /** The time of its slowest portion. */
+  seconds: z.number(),
+});
+
 export const ProvingState = z.object({
   /** The last judged commit, and the one that provers work on. Both are null until the origin is indexed. */
   trunk: Snapshot.nullable(),
@@ -72,6 +83,7 @@ export const ProvingState = z.object({
   /** The commit whose holes have been enlisted. */
   enlistedAt: CommitId.nullable(),
   lastBuild: z.object({ endedAt: z.number(), seconds: z.number() }),
+  division: Division.optional(),
   theorems: keyedBy(Theorem, ({ id }) => id),
   /** Ids of the theorems whose refutation the judge has accepted. */
   refuted: StringSet,

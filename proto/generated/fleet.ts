@@ -2247,8 +2247,10 @@ export interface WorkerMessage_Hello__Input {
   'sendsAudits'?: (boolean);
   'setupId'?: (string);
   'readsWholeSource'?: (boolean);
+  'buildsPortions'?: (boolean);
   '_setupId'?: "setupId";
   '_readsWholeSource'?: "readsWholeSource";
+  '_buildsPortions'?: "buildsPortions";
 }
 
 export interface WorkerMessage_Hello {
@@ -2261,6 +2263,7 @@ export interface WorkerMessage_Hello {
   'sendsAudits': (boolean);
   'setupId'?: (string);
   'readsWholeSource'?: (boolean);
+  'buildsPortions'?: (boolean);
 }
 
 export interface WorkerMessage_JobStatus__Input {

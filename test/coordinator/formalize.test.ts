@@ -45,6 +45,7 @@ async function formalization(items, pieces, options = {}, spare = []) {
   const view = {
     now: 0,
     slots: 8,
+    builders: 1,
     blobs: { read: async (id) => blobs.get(id), write: async (value) => put(value) },
     trunk: async ({ manifest }) => blobs.get(manifest),
   };

@@ -19,6 +19,7 @@ function merging() {
   const context = (now = 0) => ({
     now,
     slots: 1,
+    builders: 1,
     blobs: { read: workers.get },
     trunk: async ({ manifest }) => workers.get(manifest),
   });

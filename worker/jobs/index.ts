@@ -1,6 +1,7 @@
 import type { JobSpec } from "../../core/job.js";
 import { indexJob } from "./index-origin.js";
 import { integrateJob } from "./integrate.js";
+import { portionJob } from "./integrate-portion.js";
 import type { Handler, JobContext } from "./job.js";
 import { proveJob } from "./prove.js";
 
@@ -8,6 +9,7 @@ const HANDLERS: { [K in JobSpec["kind"]]: Handler<Extract<JobSpec, { kind: K }>>
   index: indexJob,
   prove: proveJob,
   integrate: integrateJob,
+  portion: portionJob,
   // These bring the models' SDKs, which a run with no key should not wait for.
   eval: async (spec, job) => (await import("./eval.js")).evalJob(spec, job),
   formalize: async (spec, job) => (await import("./formalize.js")).formalizeJob(spec, job),

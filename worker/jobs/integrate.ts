@@ -2,6 +2,7 @@ import type { IntegrateJobSpec } from "../../core/job.js";
 import { publish, readBaseline } from "../../workspace/snapshots.js";
 import { Batch } from "./integrate/batch.js";
 import { bisectBatch } from "./integrate/bisect.js";
+import { takePortions } from "./integrate/portions.js";
 import { auditRefutations } from "./integrate/refutations.js";
 import type { Handler } from "./job.js";
 
@@ -11,7 +12,8 @@ export const integrateJob: Handler<IntegrateJobSpec> = (spec, job) =>
     const { blobs, machine } = job;
     const started = performance.now();
     const baseline = await readBaseline(spec.trunk, blobs);
-    const batch = await Batch.open(spec, workspace, baseline, job);
+    const ofPortions = await takePortions(spec.portions ?? [], workspace, job);
+    const batch = await Batch.open(spec, workspace, baseline, new Map([...baseline.audited, ...ofPortions]), job);
     const count = spec.patches.length + spec.undo.length + spec.refutations.length;
     machine.announce(`building and judging ${count === 1 ? "a proof" : `${count} proofs`}`);
 

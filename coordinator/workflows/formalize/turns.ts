@@ -69,7 +69,8 @@ export function dueTurnJobs(run: FormalizeRun): NewJob[] {
   const turns = dueTurns(run).filter(({ work }) => !run.formalize.stranded || work.kind === "carry");
   const jobs: NewJob[] = [];
   const landing = turns.find(({ actor }) => actor === "land");
-  if (landing && !isBuilding(run))
+  // A change that landed between a batch's portions and the batch itself would outdate them.
+  if (landing && !isBuilding(run) && !run.proving.division)
     jobs.push({ kind: "land", lane: "build", group: TURN_GROUP, members: [landing.member], prover: null });
   for (const { actor, member } of isFunded(run) ? turns : []) {
     if (actor === "land" || run.jobOfMember.has(member)) continue;

@@ -1,7 +1,8 @@
 /**
  * The merge queue sends all that waits to one worker as a batch: patches, refutations, and landed patches to take out
  * again. The worker builds and audits it, and judges it too, but only to find whom to blame. The trunk moves on the
- * judgement here alone, which compares the audit of the trunk with that of the worker's commit.
+ * judgement here alone, which compares the audit of the trunk with that of the worker's commit. Other workers may
+ * first have built portions of it: see `division.ts`.
  */
 import { MachineFault } from "../../../core/errors.js";
 import type { IntegratedResult, IntegrateJobSpec, Rejection, Undo } from "../../../core/job.js";
@@ -40,7 +41,7 @@ function undoOf(run: ProvingRun, theorem: Theorem): Undo[] {
   return [{ id: theorem.id, body: theorem.found.patch.replaces, helpers }];
 }
 
-function batchOf(run: ProvingRun, theorems: readonly Theorem[]): BatchMembers {
+export function batchOf(run: ProvingRun, theorems: readonly Theorem[]): BatchMembers {
   const waiting = theorems.filter(({ found }) => found?.stage === "waiting");
   const refuting = theorems.filter((theorem) => hasUnjudgedRefutation(run, theorem));
   return {
@@ -107,6 +108,14 @@ async function judgeRefutations(
   return { refuted, rejected };
 }
 
+/** What the batch's portions rejected. A patch in a module that several of them built is named once. */
+function rejectedInPortions(run: ProvingRun, { landed, rejected }: IntegratedResult): Rejection[] {
+  const byId = new Map(run.proving.division?.rejected.map((rejection) => [rejection.id, rejection]));
+  if (byId.size === 0) return [];
+  for (const id of [...landed, ...rejected.map((rejection) => rejection.id)]) byId.delete(id);
+  return [...byId.values()].filter(({ id }) => run.proving.theorems.get(id)?.found?.stage === "waiting");
+}
+
 /** Throws a `MachineFault` where the judge refuses the batch, since its worker should have. */
 export async function judgeBatch(
   run: ProvingRun,
@@ -114,7 +123,8 @@ export async function judgeBatch(
   result: IntegratedResult,
   context: PlanningContext,
 ): Promise<Event[]> {
-  const { trunk, landed, warnings, seconds } = result;
+  const { trunk, landed, warnings } = result;
+  const seconds = result.seconds + (run.proving.division?.seconds ?? 0);
   const before = await context.trunk(from);
   const after = await context.trunk(trunk);
   const batch = batchOf(run, theoremsNamed(run, landed));
@@ -131,7 +141,7 @@ export async function judgeBatch(
   }
 
   const { refuted, rejected } = await judgeRefutations(run, after, result, context);
-  const rejections = [...result.rejected, ...rejected];
+  const rejections = [...rejectedInPortions(run, result), ...result.rejected, ...rejected];
   const events = rejections.flatMap((rejection) =>
     theoremsNamed(run, [rejection.id]).flatMap((theorem) => sendBack(run, theorem, rejection)),
   );

@@ -23,8 +23,9 @@ import {
   type Wait,
 } from "../workflow.js";
 import { proposals } from "./control.js";
+import { dropUnbuildable, keepingToDivision, portionJobSpec, portionJobs } from "./division.js";
 import { enlistHoles, reopenings } from "./holes.js";
-import { changesHoles, idsOf, isDue, nextBatch } from "./merge-queue.js";
+import { type BatchMembers, changesHoles, idsOf, isDue, nextBatch } from "./merge-queue.js";
 import type { ProvingRules } from "./rules.js";
 import { proveJobSpec, shardsOf } from "./shards.js";
 import { dueTurns, isOpen, isReachable, nextProver } from "./turns.js";
@@ -41,6 +42,25 @@ function working(events: Event[]): ProvingPlan {
 
 function buildJob(kind: "index" | "integrate", members: string[]): NewJob {
   return { kind, lane: "build", group: "", members, prover: null };
+}
+
+/** The jobs that start a batch on its way, or that join its portions, and the event that goes before them. */
+function sendBatch(
+  run: ProvingRun,
+  batch: BatchMembers,
+  trunk: Trunk,
+  context: PlanningContext,
+): { events: Event[]; jobs: NewJob[] } {
+  const portions = run.proving.division ? [] : portionJobs(batch, trunk, context);
+  if (portions.length === 0) return { events: [], jobs: [buildJob("integrate", idsOf(batch))] };
+  return {
+    events: [{ type: "batch-divided", run: run.id, patches: batch.patches.map(({ id }) => id) }],
+    jobs: portions,
+  };
+}
+
+function batchToSend(run: ProvingRun, trunk: Trunk, rules: ProvingRules): BatchMembers {
+  return nextBatch(run, holdingTwins(run, trunk, keepingToDivision(run, rules)));
 }
 
 function unsettledShards(run: ProvingRun): Job[] {
@@ -63,14 +83,17 @@ export async function planProofs(run: ProvingRun, context: PlanningContext, rule
   if (proving.enlistedAt !== proving.trunk.commit) return working([enlistHoles(run, trunk, rules)]);
   const reopened = reopenings(run, trunk);
   if (reopened.length > 0) return working(reopened);
-  const rechecks = isBuilding(run) ? [] : recheckTwins(run, trunk, rules);
+  const rechecks = isBuilding(run) || proving.division ? [] : recheckTwins(run, trunk, rules);
   if (rechecks.length > 0) return working(rechecks);
+  const dropped = dropUnbuildable(run, context);
+  if (dropped.length > 0) return working(dropped);
 
   // Free provers sweep everything before any money is spent.
-  const batch = nextBatch(run, holdingTwins(run, trunk, rules));
-  const members = idsOf(batch);
+  const batch = batchToSend(run, trunk, rules);
+  const isDivided = proving.division !== undefined;
+  const hasBatch = isDivided || idsOf(batch).length > 0;
   const isSnapshotBehind = proving.snapshot.commit !== proving.trunk.commit;
-  const turns = dueTurns(run, snapshot, rules, isSnapshotBehind || members.length > 0);
+  const turns = dueTurns(run, snapshot, rules, isSnapshotBehind || hasBatch);
   const freeTurns = turns.filter((turn) => !isPaid(turn));
   const underWay = unsettledShards(run);
   const isSweeping = freeTurns.length > 0 || underWay.some((shard) => !isPaid(shard));
@@ -78,9 +101,11 @@ export async function planProofs(run: ProvingRun, context: PlanningContext, rule
   const shards = starting.flatMap((turn) => shardsOf(turn, snapshot, context.slots));
   const isProving = shards.length > 0 || underWay.length > 0;
 
-  const sendsBatch = members.length > 0 && !isBuilding(run) && (!isProving || isDue(run, batch, context.now));
-  const jobs = sendsBatch ? [buildJob("integrate", members), ...shards] : shards;
-  if (isProving || sendsBatch || isBuilding(run)) return working(queueJobs(run, jobs));
+  if (hasBatch && !isBuilding(run) && (isDivided || !isProving || isDue(run, batch, context.now))) {
+    const { events, jobs } = sendBatch(run, batch, trunk, context);
+    return working([...events, ...queueJobs(run, [...jobs, ...shards])]);
+  }
+  if (isProving || isBuilding(run)) return working(queueJobs(run, shards));
 
   if (isSnapshotBehind && listedTheorems(run).some((theorem) => gainsFromSnapshot(run, theorem, trunk, snapshot)))
     return working([{ type: "snapshot-cut", run: run.id }]);
@@ -88,19 +113,21 @@ export async function planProofs(run: ProvingRun, context: PlanningContext, rule
   return { kind: "resting", wait: proposals(run).length > 0 ? awaitApproval("values for holes await approval") : null };
 }
 
-/** What the worker needs for an `index`, `prove` or `integrate` job. */
+/** What the worker needs for an `index`, `prove`, `portion` or `integrate` job. */
 export async function provingJobSpec(
   run: ProvingRun,
   job: Job,
   context: PlanningContext,
   rules: ProvingRules,
 ): Promise<JobSpec> {
-  const { trunk, snapshot } = run.proving;
+  const { trunk, snapshot, division } = run.proving;
   if (job.kind === "index") return { kind: "index", ...rules.indexing };
   if (!trunk || !snapshot) throw new MachineFault(`${job.id} outlived the tree that it was planned for`);
   if (job.kind === "prove") return proveJobSpec(run, job, { snapshot, trunk: await context.trunk(trunk) }, rules);
-  const batch = nextBatch(run, holdingTwins(run, await context.trunk(trunk), rules));
+  if (job.kind === "portion") return portionJobSpec(run, job, trunk);
+  const batch = batchToSend(run, await context.trunk(trunk), rules);
   // Only a commit that may become the snapshot is needed by other workers.
   const endsPass = unsettledShards(run).length === 0 && listedTheorems(run).some(isOpen);
-  return { kind: "integrate", trunk, ...batch, share: endsPass || changesHoles(batch) };
+  const share = endsPass || changesHoles(batch) || Boolean(division?.rejected.length);
+  return { kind: "integrate", trunk, ...batch, share, portions: division?.built };
 }

@@ -4,6 +4,7 @@ import { currentJob, jobAwaiting } from "../../../core/log/jobs.js";
 import type { RunBase } from "../../../core/log/run.js";
 import type { ProvingRun } from "../../../core/prove/state.js";
 import { exhaustBudget, type PlanningContext } from "../workflow.js";
+import { portionEvent } from "./division.js";
 import { judgeBatch } from "./merge-queue.js";
 
 /** A theorem's result is logged even when its lease has ended, because a late proof is paid for. */
@@ -13,7 +14,7 @@ export function theoremResultEvents(run: RunBase, message: ResultMessage, result
   return ranOut ? [reported, ...exhaustBudget(run)] : [reported];
 }
 
-/** Takes an `indexed` or `integrated` result, from the job's present attempt alone. */
+/** Takes an `indexed`, `portion` or `integrated` result, from the job's present attempt alone. */
 export async function handleBuildResult(
   run: ProvingRun,
   message: ResultMessage,
@@ -28,6 +29,7 @@ export async function handleBuildResult(
     return [{ type: "indexed", run: run.id, trunk: result.trunk, seconds: result.seconds }, settled];
   }
   const { trunk } = run.proving;
+  if (result.kind === "portion" && result.parent === trunk?.commit) return [portionEvent(run, result), settled];
   if (result.kind !== "integrated" || result.parent !== trunk?.commit) return [];
   return [...(await judgeBatch(run, trunk, result, context)), settled];
 }

@@ -4,6 +4,7 @@ import { decodeState, encodeState } from "../../../core/log/checkpoint.js";
 import { Event } from "../../../core/log/event.js";
 import { apply } from "../../../core/log/fold.js";
 import { emptyState } from "../../../core/log/state.js";
+import { LEAST_SAVING } from "../../../core/prove/portions.js";
 import { COMMANDS, simulateRun } from "../../support/simulation/run.js";
 
 const USUAL_POLICY = { ...POLICY };
@@ -20,6 +21,8 @@ function replayed(entries, state = emptyState()) {
 
 let runs;
 beforeAll(async () => {
+  // The simulated project has two modules, and its batches are then divided too.
+  LEAST_SAVING.modules = 1;
   runs = await Promise.all(CASES.map(simulate));
 });
 afterEach(() => {

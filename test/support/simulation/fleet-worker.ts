@@ -28,6 +28,7 @@ export class FleetWorker {
     const setupId = flaw === "other setup" ? "other" : "own";
     const session = `${name}-${fleet.number()}`;
     this.hello = { name, session, slots: 2, toolchains: [], lacks: {}, commandVariant: "", sendsAudits: true, setupId };
+    this.hello.buildsPortions = true;
   }
 
   beat() {
@@ -96,6 +97,7 @@ export class FleetWorker {
   private async work(assignment, attempt) {
     const { order, settings } = assignment;
     const report = (finding) => this.fleet.report({ ...attempt.lease, finding });
+    this.fleet.noteJob(order);
     await this.step(attempt);
     if (this.flaw === "full disk") return { how: "fault", detail: "no space left on device" };
     if (order.kind !== "prove") {

@@ -60,6 +60,10 @@ class SimulatedFleet {
   coordinator;
   jobsToLose = 0;
   billed = 0;
+  /** How many batches came with portions, and those of their patches that no portion had. */
+  joins = 0;
+  readonly unportioned = [];
+  private readonly inPortions = new Set();
   budget = BUDGET_STEP;
   private model = "model";
   private isResubmitting = true;
@@ -79,6 +83,15 @@ class SimulatedFleet {
   bill(nanodollars: number) {
     this.billed += nanodollars;
     if (this.billed > this.budget) throw new Error(`${this.billed} was billed under a budget of ${this.budget}`);
+  }
+
+  /** A patch that came after the portions were planned would have their modules built again. */
+  noteJob(spec) {
+    const ids = spec.patches?.map(({ id }) => `${spec.trunk.commit} ${id}`) ?? [];
+    if (spec.kind === "portion") for (const id of ids) this.inPortions.add(id);
+    if (!spec.portions?.length) return;
+    this.joins++;
+    this.unportioned.push(...ids.filter((id) => !this.inPortions.has(id)));
   }
 
   report(message) {
@@ -179,7 +192,8 @@ export async function simulateFleet(seed: number) {
   vi.useFakeTimers({ now: 1e12 });
   const fleet = new SimulatedFleet(seed);
   const flaws = seed === 0 ? [] : FLAWS.filter(() => fleet.pick([true, false]));
-  fleet.workers.push(...[...flaws, undefined].map((flaw, i) => new FleetWorker(fleet, `w${i}`, flaw)));
+  const sound = Array(seed === 0 ? 1 : fleet.pick([1, 2, 3])).fill(undefined);
+  fleet.workers.push(...[...flaws, ...sound].map((flaw, i) => new FleetWorker(fleet, `w${i}`, flaw)));
   const met = [...flaws];
   try {
     for (let second = 0; second < LONGEST_SECONDS; second++) {
@@ -188,7 +202,8 @@ export async function simulateFleet(seed: number) {
       await vi.advanceTimersByTimeAsync(1000);
       if (fleet.coordinator?.leadership.journal.state.runs.get(RUN)?.state === "finished" && !fleet.nats.isFull) {
         const report = await fleet.coordinator.service.GetReport({ run: RUN });
-        return { report, met, billed: fleet.billed, budget: fleet.budget };
+        const { billed, budget, joins, unportioned } = fleet;
+        return { report, met, billed, budget, joins, unportioned };
       }
       if (fleet.coordinator) await fleet.attend();
       if (seed === 0 || met.length === flaws.length + MOST_FAULTS || fleet.pick([...Array(12).keys()]) > 0) continue;

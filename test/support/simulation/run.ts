@@ -66,6 +66,7 @@ export async function simulateRun(command: string, seed: number, steps: number) 
   const context = () => ({
     now,
     slots: 2,
+    builders: 2,
     blobs: { read: async (id) => workers.get(id), write: async (value) => workers.put(value) },
     trunk: async ({ manifest }) => workers.get(manifest),
   });

@@ -47,6 +47,8 @@ export class SimulatedWorkers {
           snapshot: spec.snapshot.commit,
           outcome: this.prove(spec, task),
         }));
+      case "portion":
+        return [this.portion(spec)];
       case "integrate":
         return [this.integrate(spec)];
       case "eval":
@@ -97,6 +99,12 @@ export class SimulatedWorkers {
     if (prover?.model)
       outcomes.push({ kind: "out-of-budget" }, { kind: "proved", patch: { ...patch, helperNames: lemmas, lemmas } });
     return this.pick(outcomes);
+  }
+
+  private portion({ trunk, patches }) {
+    const rejected = patches.slice(0, this.pick([0, 0, 1])).map(({ id }) => ({ id, reason: "no", retry: "snapshot" }));
+    const built = this.pick([null, { outputs: this.put(patches), audits: this.put([]) }]);
+    return { kind: "portion", parent: trunk.commit, built, rejected, seconds: 1 };
   }
 
   private integrate({ trunk, patches, undo, refutations }) {

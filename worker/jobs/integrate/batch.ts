@@ -4,6 +4,7 @@
  * any order in the same workspace.
  */
 import { MachineFault } from "../../../core/errors.js";
+import { groupBy } from "../../../core/group-by.js";
 import type { IntegratedResult, IntegrateJobSpec, Rejection } from "../../../core/job.js";
 import { batchJudgeOptions } from "../../../core/judge/batch.js";
 import { judge } from "../../../core/judge/judge.js";
@@ -11,7 +12,7 @@ import { describeFailure } from "../../../core/outcome.js";
 import { type Declaration, type Diagnostic, describeDiagnostic, type Module, moduleOf } from "../../../core/project.js";
 import { isPart } from "../../../core/prove/parts.js";
 import { splice } from "../../../core/prove/splice.js";
-import { type AuditedBuild, buildAndAudit } from "../../../workspace/build-and-audit.js";
+import { type AuditedBuild, buildAndAudit, type EarlierAudits } from "../../../workspace/build-and-audit.js";
 import type { Baseline } from "../../../workspace/snapshots.js";
 import { readSource, writeSource } from "../../../workspace/sources.js";
 import type { Workspace } from "../../../workspace/workspaces.js";
@@ -20,6 +21,8 @@ import { blameErrors, blameNewWarnings, blameViolations, linesOfMembers, type Me
 import { undoPatches } from "./undo.js";
 
 const MOST_QUOTED_ERRORS = 3;
+
+type BatchSpec = Pick<IntegrateJobSpec, "patches" | "approved" | "undo">;
 
 /** The workspace holds these members, and the judge accepts it. */
 export interface Passed {
@@ -63,10 +66,15 @@ function refusalOfErrors(errors: readonly Diagnostic[], lines: readonly MemberLi
   };
 }
 
-function findOutdated({ patches }: IntegrateJobSpec, { declarations, audit }: Baseline): Rejection[] {
+function findOutdated({ patches }: BatchSpec, { declarations, audit }: Baseline): Rejection[] {
   return patches
     .filter(({ id, statement }) => !declarations.get(id)?.hole || audit.records.get(id)?.statement !== statement)
     .map(({ id }) => ({ id, reason: "its statement changed while it was being proved", retry: "snapshot" }));
+}
+
+function membersByModule<T extends { id: string }>(all: readonly T[], members: ReadonlySet<string>): Map<string, T[]> {
+  const chosen = all.filter(({ id }) => members.has(id));
+  return groupBy(chosen, ({ id }) => moduleOf(id));
 }
 
 export class Batch {
@@ -76,9 +84,10 @@ export class Batch {
   readonly outdated: Rejection[];
 
   private constructor(
-    private readonly spec: IntegrateJobSpec,
+    private readonly spec: BatchSpec,
     private readonly workspace: Workspace,
     private readonly baseline: Baseline,
+    private readonly earlier: EarlierAudits,
     private readonly originals: readonly Original[],
     private readonly job: JobContext,
   ) {
@@ -88,7 +97,14 @@ export class Batch {
     this.members = [...baseline.declarations.keys()].filter((id) => ids.has(id));
   }
 
-  static async open(spec: IntegrateJobSpec, workspace: Workspace, baseline: Baseline, job: JobContext): Promise<Batch> {
+  /** Every try builds the baseline's modules. It keeps those of the `earlier` audits that still hold. */
+  static async open(
+    spec: BatchSpec,
+    workspace: Workspace,
+    baseline: Baseline,
+    earlier: EarlierAudits,
+    job: JobContext,
+  ): Promise<Batch> {
     const originals: Original[] = [];
     for (const name of new Set([...spec.patches, ...spec.undo].map(({ id }) => moduleOf(id)))) {
       const module = baseline.audited.get(name)?.module;
@@ -98,17 +114,18 @@ export class Batch {
       const index = hasUndo ? await workspace.project.index(module) : (baseline.indexes.get(name) ?? []);
       originals.push({ module, index, source: readSource(workspace.root, module.file) });
     }
-    return new Batch(spec, workspace, baseline, originals, job);
+    return new Batch(spec, workspace, baseline, earlier, originals, job);
   }
 
   /** Makes the workspace hold these members alone. */
   async write(ids: readonly string[]): Promise<Written> {
     const members = new Set(ids);
     const written: Written = { changed: [], indexes: new Map(), lines: [] };
+    const patchesByModule = membersByModule(this.spec.patches, members);
+    const undosByModule = membersByModule(this.spec.undo, members);
     for (const { module, source, index } of this.originals) {
-      const isHere = ({ id }: { id: string }): boolean => members.has(id) && moduleOf(id) === module.name;
-      const patches = this.spec.patches.filter(isHere);
-      const undos = this.spec.undo.filter(isHere);
+      const patches = patchesByModule.get(module.name) ?? [];
+      const undos = undosByModule.get(module.name) ?? [];
       if (patches.length + undos.length > 0) written.changed.push(module.file);
       if (undos.length > 0) {
         writeSource(this.workspace.root, module.file, undoPatches(source, index, undos));
@@ -128,7 +145,7 @@ export class Batch {
   async try(ids: readonly string[]): Promise<Passed | Refused> {
     const { spec, workspace, baseline, job } = this;
     const { changed, indexes, lines } = await this.write(ids);
-    const build = await buildAndAudit(workspace.project, [...baseline.audited.keys()], baseline.audited, job.signal);
+    const build = await buildAndAudit(workspace.project, [...baseline.audited.keys()], this.earlier, job.signal);
     if (build.kind === "failed") return refusalOfErrors(build.diagnostics, lines);
     if (build.kind !== "audited")
       return {
