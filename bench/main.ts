@@ -7,7 +7,8 @@ import { loop, loopOnMathlib } from "./loop.js";
 import { portions } from "./portions.js";
 import { type Benchmark, cleanUp, type Figure, Skipped } from "./rig.js";
 import { joining, landing, slots, startUp, whole } from "./runs.js";
-import { scale } from "./scale.js";
+import { million, scale } from "./scale.js";
+import { manyHoles, manyModules } from "./sizes.js";
 import { perm, tactics } from "./tactics.js";
 
 const BENCHMARKS: Record<string, Benchmark> = {
@@ -22,6 +23,9 @@ const BENCHMARKS: Record<string, Benchmark> = {
   slots,
   joining,
   scale,
+  million,
+  holes: manyHoles,
+  modules: manyModules,
   growth,
   idle,
   memory,

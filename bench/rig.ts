@@ -81,6 +81,13 @@ export function faster(what: string, measured: number, baseline: number, goal: n
   };
 }
 
+/** A figure that holds if `measured` is at most `goal` times `baseline`. Both are seconds. */
+export function atMost(what: string, measured: number, baseline: number, goal: number): Figure {
+  const ratio = measured / baseline;
+  const times = { measured: time(measured), baseline: time(baseline), result: `${ratio.toFixed(1)} times` };
+  return { what, ...times, goal: `${goal} times at most`, holds: ratio <= goal };
+}
+
 /** A figure that holds if `measured` is under `limit`. */
 export function under(what: string, measured: number, limit: number, format = time): Figure {
   return {

@@ -1,18 +1,27 @@
 import { setMaxListeners } from "node:events";
+import { readFileSync } from "node:fs";
+import pRetry from "p-retry";
 import pino from "pino";
 import { BlobStore } from "../transport/blobs.js";
 import { connectNats } from "../transport/nats.js";
 import { Queues } from "../transport/queues.js";
 import { cluster, TOKEN } from "./fleet.js";
-import { type Benchmark, cleanUp, megabytesOf, scratch, seconds, time, under, until } from "./rig.js";
+import { atMost, type Benchmark, cleanUp, scratch, seconds, under, until } from "./rig.js";
 import { simulateWorker } from "./simulated-fleet.js";
 import { SimulatedProject, submissionOf } from "./simulated-project.js";
 
-const WORKERS = 200;
 const RUN = "scale";
+const POLL_MILLISECONDS = 250;
+
+function peakMegabytesOf(pid: number): number {
+  return Number(/^VmHWM:\s*(\d+)/m.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1]) / 1024;
+}
 
 /** `rate` is in results a second, from when the holes are listed until all have a proof. */
-async function runOf(size: number): Promise<{ taken: number; rate: number; megabytes: number; replay: number }> {
+async function runOf(
+  size: number,
+  workers: number,
+): Promise<{ taken: number; rate: number; megabytes: number; replay: number }> {
   const stateDir = scratch();
   const fleet = await cluster(stateDir);
   const { natsPort } = await fleet.coordinator.logged("started NATS");
@@ -22,22 +31,24 @@ async function runOf(size: number): Promise<{ taken: number; rate: number; megab
   const project = new SimulatedProject(size, store.ofRun(RUN));
   const stop = new AbortController();
   setMaxListeners(0, stop.signal);
-  for (let i = 0; i < WORKERS; i++) void simulateWorker(`w${i}`, fleet.address, queues, () => project, stop.signal);
-  await until(async () => (await fleet.client.call("ListWorkers", {})).workers.length === WORKERS, 1500);
+  for (let i = 0; i < workers; i++) void simulateWorker(`w${i}`, fleet.address, queues, () => project, stop.signal);
+  await until(async () => (await fleet.client.call("ListWorkers", {})).workers.length === workers, 1500);
 
   const bundle = await store.ofRun(RUN).put(Buffer.alloc(0));
-  let megabytes = 0;
   let listedAt = 0;
   let foundAt = 0;
   const taken = await seconds(async () => {
     await fleet.client.call("SubmitRun", submissionOf(RUN, bundle));
-    for await (const { total, found, landed, state } of fleet.client.stream("Watch", { run: RUN, attend: false })) {
+    await until(async () => {
+      // A machine that is busy with all of these workers may drop the connection.
+      const { total, found, landed, state } = await pRetry(fleet.progress);
       if (listedAt === 0 && total > 0) listedAt = performance.now();
       if (foundAt === 0 && found === size) foundAt = performance.now();
-      megabytes = Math.max(megabytes, await megabytesOf(fleet.coordinator.pid, false));
       if (state !== "running" && landed !== size) throw new Error(`the run is ${state}, with ${landed} landed`);
-    }
+      return state !== "running";
+    }, POLL_MILLISECONDS);
   });
+  const megabytes = peakMegabytesOf(fleet.coordinator.pid);
   stop.abort();
   await nats.connection.close();
   await fleet.coordinator.stop();
@@ -46,18 +57,15 @@ async function runOf(size: number): Promise<{ taken: number; rate: number; megab
   return { taken, rate: (1000 * size) / (foundAt - listedAt), megabytes, replay };
 }
 
+function inMegabytes(megabytes: number): string {
+  return `${megabytes.toFixed(0)} MB`;
+}
+
 export const scale: Benchmark = async () => {
-  const small = await runOf(10_000);
-  const large = await runOf(100_000);
-  const ratio = large.taken / small.taken;
-  const times = { measured: time(large.taken), baseline: time(small.taken), result: `${ratio.toFixed(1)} times` };
+  const small = await runOf(10_000, 200);
+  const large = await runOf(100_000, 200);
   return [
-    {
-      what: "100,000 theorems on 200 simulated workers, and 10,000",
-      ...times,
-      goal: "12 times at most",
-      holds: ratio <= 12,
-    },
+    atMost("100,000 theorems on 200 simulated workers, and 10,000", large.taken, small.taken, 12),
     {
       what: "Results a second",
       measured: large.rate.toFixed(0),
@@ -66,7 +74,17 @@ export const scale: Benchmark = async () => {
       goal: "1,000",
       holds: large.rate >= 1000,
     },
-    under("The coordinator's memory", large.megabytes, 1024, (megabytes) => `${megabytes.toFixed(0)} MB`),
+    under("The coordinator's memory", large.megabytes, 1024, inMegabytes),
     under("A restart, with the replay of that log", large.replay, 10),
+  ];
+};
+
+export const million: Benchmark = async () => {
+  const small = await runOf(100_000, 200);
+  const large = await runOf(1_000_000, 1000);
+  return [
+    atMost("1,000,000 theorems on 1,000 simulated workers, and 100,000 on 200", large.taken, small.taken, 12),
+    under("The coordinator's memory", large.megabytes, 4096, inMegabytes),
+    under("A restart, with the replay of that log", large.replay, 12 * small.replay),
   ];
 };

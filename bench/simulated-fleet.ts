@@ -1,15 +1,17 @@
 /** Workers that run no Lean and answer at once, over real gRPC and NATS, so that only the coordinator is measured. */
 
+import pino from "pino";
 import type { Assignment } from "../core/job.js";
 import { FleetClient } from "../transport/client.js";
 import type { Lease } from "../transport/contract.js";
 import type { Queues } from "../transport/queues.js";
+import { Link, type LinkOwner } from "../worker/link.js";
 import { TOKEN } from "./fleet.js";
 import { atEnd } from "./rig.js";
 import type { SimulatedProject } from "./simulated-project.js";
 
 const SLOTS = 16;
-const HEARTBEAT_MILLISECONDS = 1000;
+const SILENT = pino({ level: "silent" });
 
 /** Each worker has a gRPC stream and a job queue of its own. */
 export async function simulateWorker(
@@ -20,35 +22,19 @@ export async function simulateWorker(
   signal: AbortSignal,
 ): Promise<void> {
   const client = new FleetClient({ addresses: [address], token: TOKEN });
-  const stream = client.join(signal);
   const leases = new Set<Lease>();
-  const beat = (): void =>
-    stream.send({
-      heartbeat: {
-        leases: [...leases],
-        modules: [],
-        checks: [],
-        activity: "",
-        leaving: false,
-        jobs: [],
-        building: false,
-      },
-    });
-  stream.send({
-    hello: {
-      name: session,
-      session,
-      slots: SLOTS,
-      toolchains: [],
-      lacks: {},
-      commandVariant: "",
-      sendsAudits: false,
-      buildsPortions: true,
-    },
-  });
-  await stream.messages[Symbol.asyncIterator]().next();
-  const timer = setInterval(beat, HEARTBEAT_MILLISECONDS);
-  signal.addEventListener("abort", () => clearInterval(timer));
+  const abilities = { toolchains: [], lacks: {}, commandVariant: "", sendsAudits: false, buildsPortions: true };
+  const quiet = { modules: [], checks: [], activity: "", leaving: false, jobs: [], building: false };
+  const owner: LinkOwner = {
+    hello: async () => ({ name: session, session, slots: SLOTS, ...abilities }),
+    welcomed: async () => {},
+    heartbeat: () => ({ leases: [...leases], ...quiet }),
+    recall: () => {},
+    removed: () => {},
+  };
+  const link = new Link(client, owner, SILENT);
+  void link.run();
+  signal.addEventListener("abort", () => void link.leave());
   atEnd(() => client.close());
 
   const work = async (assignment: Assignment): Promise<void> => {

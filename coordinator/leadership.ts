@@ -26,7 +26,7 @@ import { liftedLimits } from "./limits.js";
 import type { Observations } from "./observations.js";
 import { OutputSweeper } from "./outputs.js";
 import { Planner } from "./planner.js";
-import { takeResults } from "./results.js";
+import { type Intake, takeResults } from "./results.js";
 import { Roster } from "./roster.js";
 import { Storage, type StorageDeps } from "./storage.js";
 
@@ -60,6 +60,7 @@ export class Leadership {
   readonly planner: Planner;
   readonly leases: Leases;
   readonly latestResults = new LatestResults();
+  readonly intake: Intake = { isBehind: false };
   /** By run: how many commands are attending it. */
   readonly attendants = new Map<string, number>();
   /** By key: the position of the first blob that a command has sent for a run which it has yet to submit. */
@@ -162,7 +163,7 @@ export class Leadership {
       if ("proving" in run) void this.outputs.sweep(run);
     }
     void this.journal.record(...liftedLimits(this.journal.state, this.deps.owners()));
-    this.leases.watch({ isTakingOver: this.isTakingOver() });
+    this.leases.watch({ isTakingOver: this.isTakingOver(), areResultsBehind: this.intake.isBehind });
     this.reconsider();
   }
 }

@@ -95,12 +95,12 @@ export class Leases {
   }
 
   /** To be called at each tick. During a takeover, workers that have not found this coordinator yet keep their jobs. */
-  watch({ isTakingOver }: { isTakingOver: boolean }): void {
+  watch({ isTakingOver, areResultsBehind }: { isTakingOver: boolean; areResultsBehind: boolean }): void {
     const { roster } = this.deps;
     for (const [session, heldJobs] of roster.heldJobs()) {
       const worker = roster.workers.get(session);
       for (const held of heldJobs) {
-        if (worker && !worker.lost) this.confirm(worker, held);
+        if (worker && !worker.lost) this.confirm(worker, held, areResultsBehind);
         else if (!isTakingOver) this.releaseFromGoneWorker(worker, held);
       }
     }
@@ -120,8 +120,10 @@ export class Leases {
     this.release(run, job, cause, `the worker ${job.holder?.worker} is gone`);
   }
 
-  private confirm({ heartbeat }: WorkerSession, { run, job }: HeldJob): void {
+  private confirm({ heartbeat }: WorkerSession, { run, job }: HeldJob, areResultsBehind: boolean): void {
     const isListed = heartbeat.leases.some((lease) => isPresentLease(lease, run, job));
+    // Its worker may have finished it, and sending it again would only lengthen the queue that the results are in.
+    if (!isListed && areResultsBehind) return;
     const ticks = isListed ? 0 : (this.unlistedTicks.get(job) ?? 0) + 1;
     this.unlistedTicks.set(job, ticks);
     if (RESEND_TICKS.includes(ticks)) void this.publish(run, job);

@@ -4,6 +4,7 @@
 import { randomUUID } from "node:crypto";
 import { EventEmitter, once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
+import { setFlagsFromString } from "node:v8";
 import type { Logger } from "pino";
 import { InputError, MachineFault, messageOf } from "../core/errors.js";
 import { Replay } from "../core/log/replay.js";
@@ -63,6 +64,9 @@ export interface CoordinatorOptions
 }
 
 /** A backup that is taking the place of the log. No leadership starts until it has, or has failed. */
+/** Left to itself, V8 lets the heap grow to four times what is live before it collects, and a large run is gigabytes. */
+const HEAP_GROWTH_PERCENT = 30;
+
 interface Restoring {
   takenAt: string;
   done: Promise<void>;
@@ -81,6 +85,7 @@ function inChargeOf({ attached, roster, ended }: Leadership, grpcPort: number, i
 /** Serves a fleet until `signal`: in charge when it can be, and standing by when another is. */
 export async function runCoordinator(options: CoordinatorOptions): Promise<void> {
   const { log, signal, local, welcome, marks, flush, owners = (): Owners => NO_OWNERS } = options;
+  setFlagsFromString(`--heap-growing-percent=${HEAP_GROWTH_PERCENT}`);
   const ownsNats = welcome.natsPort > 0;
   const charges = new EventEmitter();
   let restoring: Restoring | undefined;

@@ -9,6 +9,7 @@ import { total } from "../core/log/ledger.js";
 import { RunState } from "../core/log/run.js";
 import type { Run } from "../core/log/state.js";
 import { TOKEN_KINDS, toUsd } from "../core/money.js";
+import type { RunReport } from "../core/report.js";
 import { WorkerState } from "../transport/contract.js";
 import type { Leadership } from "./leadership.js";
 import { ownerRows, spentWithoutOwner } from "./limits.js";
@@ -57,14 +58,31 @@ function waitingPatches(run: Run): number {
   return [...run.proving.theorems.values()].filter(({ found }) => found?.stage === "waiting").length;
 }
 
+type StatusCounts = RunReport["counts"];
+
+/** A report takes seconds for a large run, and the counts of `prove` change only with its trunk, its holes and its settings. */
+const knownCounts = new WeakMap<Run, { basis: string; counts: StatusCounts }>();
+
+async function countsOf({ planner }: Leadership, run: Run): Promise<StatusCounts> {
+  const count = async (): Promise<StatusCounts> => (await workflowOf(run).report(run, planner.contextOf(run))).counts;
+  if (run.command !== "prove") return count();
+  const { trunk, enlistedAt, refuted } = run.proving;
+  const basis = JSON.stringify([trunk, enlistedAt, refuted.size, run.resubmittedAt]);
+  const known = knownCounts.get(run);
+  const counts = known?.basis === basis ? known.counts : await count();
+  knownCounts.set(run, { basis, counts });
+  return counts;
+}
+
 async function theoremSamples(leadership: Leadership, runs: readonly Run[]): Promise<Sample[]> {
   // A run whose blobs are damaged has failed, and must not take the other series with it.
-  const reports = await Promise.allSettled(
-    runs.map((run) => workflowOf(run).report(run, leadership.planner.contextOf(run))),
+  const counted = await Promise.allSettled(
+    runs.map(async (run) => ({ run: run.id, counts: await countsOf(leadership, run) })),
   );
-  return reports.flatMap((report): Sample[] => {
-    if (report.status === "rejected") return [];
-    return Status.options.map((status) => [{ run: report.value.run, status }, report.value.counts[status]]);
+  return counted.flatMap((outcome): Sample[] => {
+    if (outcome.status === "rejected") return [];
+    const { run, counts } = outcome.value;
+    return Status.options.map((status) => [{ run, status }, counts[status]]);
   });
 }
 

@@ -4,9 +4,14 @@ const LONGEST_REST_MILLISECONDS = 1000;
 
 /**
  * Work that should follow every change but costs more as a run grows. The returned function asks for it. Requests that
- * come while it runs or rests are all served by one more round. `work` must not throw.
+ * come while it runs or rests are all served by one more round. `work` must not throw. A rest lasts a second at
+ * most, or as many milliseconds as `longestRest` gives if that is more.
  */
-export function paced(work: () => Promise<void> | void, signal: AbortSignal): () => void {
+export function paced(
+  work: () => Promise<void> | void,
+  signal: AbortSignal,
+  longestRest = (): number => 0,
+): () => void {
   let isWanted = false;
   let isBusy = false;
   const round = async (): Promise<void> => {
@@ -15,7 +20,8 @@ export function paced(work: () => Promise<void> | void, signal: AbortSignal): ()
     isWanted = false;
     const started = performance.now();
     await work();
-    setTimeout(round, Math.min(LONGEST_REST_MILLISECONDS, (performance.now() - started) / DUTY));
+    const longest = Math.max(LONGEST_REST_MILLISECONDS, longestRest());
+    setTimeout(round, Math.min(longest, (performance.now() - started) / DUTY));
   };
   return () => {
     isWanted = true;

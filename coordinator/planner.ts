@@ -5,12 +5,10 @@
  * it is planned, its batches are judged and a person's decisions are taken, one at a time.
  */
 
-import { LRUCache } from "lru-cache";
 import pLimit, { type LimitFunction } from "p-limit";
 import type { Logger } from "pino";
 import { InputError, messageOf } from "../core/errors.js";
 import type { JobSpec } from "../core/job.js";
-import { readTrunk, type Trunk } from "../core/judge/trunk.js";
 import type { RunEvent } from "../core/log/event.js";
 import type { Job } from "../core/log/run.js";
 import type { Run } from "../core/log/state.js";
@@ -18,12 +16,12 @@ import type { BlobStore } from "../transport/blobs.js";
 import type { Journal } from "./journal.js";
 import { paced } from "./paced.js";
 import { isSetUpFor, type Roster } from "./roster.js";
+import { Trunks } from "./trunks.js";
 import { workflowOf } from "./workflows/index.js";
 import type { PlanningContext, Tally } from "./workflows/workflow.js";
 
-/** Room for a large run's snapshot, its trunk and the batch that is being judged. */
-const CACHED_RECORDS = 400_000;
-const CACHED_TRUNKS = 16;
+/** Planning and counting look at every theorem, so a large run waits longer between two rounds, by so much for each. */
+const MILLISECONDS_PER_THEOREM = { planning: 0.01, counting: 0.005 };
 
 export interface PlannerDeps {
   journal: Journal;
@@ -42,17 +40,18 @@ interface RunPlanning {
   changes: number;
   /** Its tally, until an event that may change it. */
   tally?: Promise<Tally>;
+  talliedAt: number;
+  /** Only provers' results have come since. */
+  isTallyBehind: boolean;
+}
+
+function theoremCount(run: Run | undefined): number {
+  return run && "proving" in run ? run.proving.theorems.size : 0;
 }
 
 export class Planner {
   private readonly runs = new Map<string, RunPlanning>();
-  private readonly trunks = new LRUCache<string, Trunk, string>({
-    max: CACHED_TRUNKS,
-    maxSize: CACHED_RECORDS,
-    sizeCalculation: ({ audit }) => Math.min(CACHED_RECORDS / 4, audit.records.size + 1),
-    ignoreFetchAbort: true,
-    fetchMethod: (id, _, { context: key }) => readTrunk(id, this.deps.blobs.ofRun(key).read),
-  });
+  private readonly trunks = new Trunks((key) => this.deps.blobs.ofRun(key));
 
   constructor(private readonly deps: PlannerDeps) {}
 
@@ -63,7 +62,7 @@ export class Planner {
       slots: workers.reduce((sum, { hello }) => sum + hello.slots, 0),
       builders: workers.filter((worker) => worker.hello.buildsPortions && isSetUpFor(worker, run)).length,
       blobs: this.deps.blobs.ofRun(run.key),
-      trunk: ({ manifest }) => this.trunks.forceFetch(manifest, { context: run.key }),
+      trunk: (snapshot) => this.trunks.read(run.key, snapshot),
     };
   }
 
@@ -74,8 +73,14 @@ export class Planner {
   /** Progress is asked for several times a second, and counting a large run is slow, so the count is kept. */
   async tally(run: Run): Promise<Tally> {
     const planning = this.planningOf(run.id);
+    const patience = Math.floor(theoremCount(run) * MILLISECONDS_PER_THEOREM.counting);
+    const isDue = planning.isTallyBehind && Date.now() - planning.talliedAt >= patience;
     try {
-      planning.tally ??= workflowOf(run).tally(run, this.contextOf(run));
+      if (!planning.tally || isDue) {
+        planning.talliedAt = Date.now();
+        planning.isTallyBehind = false;
+        planning.tally = workflowOf(run).tally(run, this.contextOf(run));
+      }
       return await planning.tally;
     } catch (error) {
       planning.tally = undefined;
@@ -93,7 +98,10 @@ export class Planner {
   /** Says that the log has another event of this run. */
   notice({ run, type }: RunEvent): void {
     if (type === "reserved" || type === "used") return;
-    if (type !== "assigned" && type !== "conversation-saved") this.planningOf(run).tally = undefined;
+    const planning = this.planningOf(run);
+    if (type === "theorem-reported" || type === "settled") planning.isTallyBehind = true;
+    else if (type !== "assigned" && type !== "conversation-saved") planning.tally = undefined;
+    if (type === "verdict" || type === "snapshot-cut") this.dropOldTrunks(run);
     this.touch(run);
   }
 
@@ -110,11 +118,18 @@ export class Planner {
     this.trunks.clear();
   }
 
+  private dropOldTrunks(id: string): void {
+    const run = this.deps.journal.state.runs.get(id);
+    if (run && "proving" in run) this.trunks.keepOnly(run.key, [run.proving.trunk, run.proving.snapshot]);
+  }
+
   private planningOf(id: string): RunPlanning {
     const known = this.runs.get(id);
     if (known) return known;
-    const replan = paced(() => this.exclusively(id, () => this.plan(id)), this.deps.ended);
-    const planning = { lock: pLimit(1), replan, changes: 0 };
+    const { journal, ended } = this.deps;
+    const longestRest = (): number => theoremCount(journal.state.runs.get(id)) * MILLISECONDS_PER_THEOREM.planning;
+    const replan = paced(() => this.exclusively(id, () => this.plan(id)), ended, longestRest);
+    const planning = { lock: pLimit(1), replan, changes: 0, talliedAt: 0, isTallyBehind: false };
     this.runs.set(id, planning);
     return planning;
   }

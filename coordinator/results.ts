@@ -18,7 +18,16 @@ import { concerns, obstacle, type Roster, type WorkerSession } from "./roster.js
 import { workflowOf } from "./workflows/index.js";
 import { theoremResultEvents } from "./workflows/proving/results.js";
 
+/** With more results than this in the queue, a job's own may be seconds away. */
+const LONG_QUEUE = 1000;
+
+/** Whether results may be waiting behind others: the queue is long, or one result is being judged. */
+export interface Intake {
+  isBehind: boolean;
+}
+
 export interface ResultDeps {
+  intake: Intake;
   journal: Journal;
   roster: Roster;
   planner: Planner;
@@ -117,13 +126,15 @@ async function take(deps: ResultDeps, message: ResultMessage): Promise<void> {
       takeEnding(deps, run, message, result);
       return;
     default:
+      deps.intake.isBehind = true;
       await planner.exclusively(run.id, () => handToWorkflow(deps, run, message));
   }
 }
 
 export async function takeResults(deps: ResultDeps): Promise<void> {
-  for await (const { value, done } of deps.queues.results(deps.ended)) {
+  for await (const { value, waiting, done } of deps.queues.results(deps.ended)) {
     await take(deps, value);
+    deps.intake.isBehind = waiting > LONG_QUEUE;
     // A failed append ends this coordinator's time in charge, and the next one gets the result again.
     deps.journal.record().then(done, () => {});
   }

@@ -6,9 +6,12 @@ import type { Replay } from "../core/log/replay.js";
 import type { EventLog } from "../transport/log.js";
 import { TICK_MILLISECONDS } from "./leadership.js";
 import { currentMark, damageOf } from "./recovery.js";
+import { liveItems } from "./storage.js";
 
 /** Ticks without a heartbeat, after which a standby claims the log. */
 const STALE_TICKS = 5;
+/** Judging a batch or writing a checkpoint keeps the writer silent, for longer in a larger fleet. So many items add a tick. */
+const ITEMS_PER_TICK = 25_000;
 
 export interface StandbyOptions {
   /** No other coordinator can be in charge. */
@@ -16,6 +19,10 @@ export interface StandbyOptions {
   marks: MarkStore;
   log: Logger;
   signal: AbortSignal;
+}
+
+function patienceOf(replay: Replay): number {
+  return STALE_TICKS + (replay.isOutdated ? 0 : Math.floor(liveItems(replay.state()) / ITEMS_PER_TICK));
 }
 
 /**
@@ -45,7 +52,7 @@ export async function standBy(replay: Replay, eventLog: EventLog, options: Stand
       isWriterAlive = false;
       quietTicks++;
       const hasResigned = replay.coordinator === null && !damageOf(eventLog, replay, currentMark(marks.read(), replay));
-      if (hasResigned || isAlone || quietTicks > STALE_TICKS) return;
+      if (hasResigned || isAlone || quietTicks > patienceOf(replay)) return;
       if (first) log.info("standing by");
       await sleep(TICK_MILLISECONDS, undefined, { signal });
     }

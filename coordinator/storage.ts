@@ -8,16 +8,16 @@
 import pLimit from "p-limit";
 import type { Logger } from "pino";
 import { messageOf } from "../core/errors.js";
-import { encodeState } from "../core/log/checkpoint.js";
+import { encodeState, splitRun } from "../core/log/checkpoint.js";
 import type { LogAppend } from "../core/log/format.js";
 import { type MarkStore, markOf } from "../core/log/mark.js";
 import type { Replay } from "../core/log/replay.js";
 import type { FleetState, Run } from "../core/log/state.js";
-import type { BlobStore } from "../transport/blobs.js";
+import { type BlobStore, packDocumentNow } from "../transport/blobs.js";
 import type { CheckpointSource, EventLog } from "../transport/log.js";
 import type { Queues } from "../transport/queues.js";
 
-export const CHECKPOINTS = { leastEntries: 5000, entriesPerLiveItem: 2 };
+export const CHECKPOINTS = { leastEntries: 5000, entriesPerLiveItem: 2, theoremsPerBlob: 10_000 };
 const SLOW_APPEND_SECONDS = 30;
 
 export interface StorageDeps {
@@ -32,6 +32,11 @@ export interface StorageDeps {
 function liveItemsOf(run: Run): number {
   const members = "proving" in run ? run.proving.theorems.size : run.eval.trials.size;
   return members + run.ledger.lines.size + run.conversations.size;
+}
+
+/** A measure of the state's size. */
+export function liveItems({ runs }: FleetState): number {
+  return [...runs.values()].reduce((sum, run) => sum + liveItemsOf(run), 0);
 }
 
 export class Storage {
@@ -83,8 +88,7 @@ export class Storage {
 
   private hasGrown(): boolean {
     if (this.entriesSinceCheckpoint < CHECKPOINTS.leastEntries) return false;
-    const live = [...this.state.runs.values()].reduce((sum, run) => sum + liveItemsOf(run), 0);
-    return this.entriesSinceCheckpoint >= CHECKPOINTS.entriesPerLiveItem * live;
+    return this.entriesSinceCheckpoint >= CHECKPOINTS.entriesPerLiveItem * liveItems(this.state);
   }
 
   private checkpointSource(): CheckpointSource {
@@ -93,7 +97,10 @@ export class Storage {
     this.unchanged = new Set(state.runs.keys());
     this.entriesSinceCheckpoint = 0;
     this.isOutdated = false;
-    return { runs: [...state.runs.keys()], changed: encodeState(state, changed) };
+    const splits = changed.map((run) => splitRun(run, CHECKPOINTS.theoremsPerBlob));
+    const rests = splits.map(({ rest }) => rest);
+    const pieces = new Map(splits.map((split) => [split.rest.id, split.pieces.map(packDocumentNow)]));
+    return { runs: [...state.runs.keys()], changed: encodeState(state, rests), pieces };
   }
 
   /** A failure costs only space, until the next checkpoint. */

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { promisify } from "node:util";
-import { gunzip, gzip } from "node:zlib";
+import { gunzip, gzip, gzipSync } from "node:zlib";
 import { LRUCache } from "lru-cache";
 import { headers, type StoredMsg } from "nats";
 import pLimit from "p-limit";
@@ -17,17 +17,27 @@ const CACHED_DOCUMENT_BYTES = 128 * 2 ** 20;
 /** The longest string that Node can hold. */
 const LARGEST_DOCUMENT_BYTES = 2 ** 29 - 24;
 const TRANSFERS_AT_ONCE = 8;
+const COMPRESSION = { level: 1 };
 
 /** A document is a blob of gzipped JSON. */
 export function packDocument(value: unknown): Promise<Buffer> {
-  return promisify(gzip)(JSON.stringify(value), { level: 1 });
+  return packJson(JSON.stringify(value));
+}
+
+export function packJson(json: string | Buffer): Promise<Buffer> {
+  return promisify(gzip)(json, COMPRESSION);
+}
+
+/** For one of many documents that must all be of this moment, and whose texts would not fit in memory together. */
+export function packDocumentNow(value: unknown): Buffer {
+  return gzipSync(JSON.stringify(value), COMPRESSION);
 }
 
 export async function unpackDocument(bytes: Uint8Array): Promise<string> {
   return (await promisify(gunzip)(bytes, { maxOutputLength: LARGEST_DOCUMENT_BYTES })).toString();
 }
 
-function idOf(bytes: Buffer): BlobId {
+export function idOf(bytes: Buffer): BlobId {
   return createHash("sha256").update(bytes).digest("hex");
 }
 

@@ -1,7 +1,7 @@
 // A value travels as JSON. One that is too long for a message overflows into a blob, and the message is then a sign and
 // that blob's id. The sign says under which key the blob is.
 import { BlobId } from "../core/project.js";
-import { type BlobStore, packDocument, unpackDocument } from "./blobs.js";
+import { type BlobStore, packJson, unpackDocument } from "./blobs.js";
 
 /** A message is at most 1 MiB, and comes back in base64 when it is read by its number. */
 const LARGEST_INLINE = 600_000;
@@ -19,7 +19,7 @@ export const LOG_OVERFLOW: Overflow = { sign: "#", key: "_checkpoints" };
 export async function seal(value: object, blobs: BlobStore, { sign, key }: Overflow): Promise<Buffer> {
   const json = Buffer.from(JSON.stringify(value));
   if (json.length <= LARGEST_INLINE) return json;
-  return Buffer.from(sign + (await blobs.put(key, await packDocument(value), { anew: true })));
+  return Buffer.from(sign + (await blobs.put(key, await packJson(json), { anew: true })));
 }
 
 function textOf(bytes: Uint8Array): string {

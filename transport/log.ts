@@ -5,10 +5,10 @@
  * all that comes before that checkpoint can be discarded.
  */
 import { BlobMissing, type RunBlobs } from "../core/blobs.js";
-import type { EncodedState, StateCheckpoint } from "../core/log/checkpoint.js";
+import { type EncodedState, namingPieces, type StateCheckpoint } from "../core/log/checkpoint.js";
 import { FORMAT_VERSION, type LogAppend, parseAppend, type StoredAppend } from "../core/log/format.js";
 import type { PlacedCheckpoint } from "../core/log/mark.js";
-import { type BlobStore, packDocument } from "./blobs.js";
+import { type BlobStore, idOf, packDocument } from "./blobs.js";
 import { LOG_OVERFLOW, seal, unseal } from "./envelope.js";
 import { API_ERROR, apiError, LOG, type Nats, withRetry } from "./nats.js";
 
@@ -24,6 +24,13 @@ export interface CheckpointSource {
   runs: string[];
   /** It need hold only the runs that have changed since this writer's last checkpoint. */
   changed: EncodedState;
+  /** By the id of each of those that was split: its theorems, as documents. */
+  pieces?: ReadonlyMap<string, readonly Buffer[]>;
+}
+
+interface PackedRun {
+  rest: Buffer;
+  pieces: readonly Buffer[];
 }
 
 export class EventLog {
@@ -36,7 +43,7 @@ export class EventLog {
   /** The message at `sequence`, by which a reader tells that the log is still the one that it has read. */
   private lastRead?: Buffer;
   /** By id: the runs of the last checkpoint that was written here. */
-  private packedRuns = new Map<string, Buffer>();
+  private packedRuns = new Map<string, PackedRun>();
   /** No blob that lies before this position is needed from that checkpoint on. */
   private blobsFrom = 0;
 
@@ -126,16 +133,22 @@ export class EventLog {
   }
 
   /** Every blob is stored anew, so that those of earlier checkpoints can be told by their positions. */
-  private async writeCheckpoint({ runs, changed }: CheckpointSource): Promise<StateCheckpoint> {
+  private async writeCheckpoint(source: CheckpointSource): Promise<StateCheckpoint> {
+    const { runs, changed } = source;
     const packed = new Map(this.packedRuns);
-    for (const run of changed.runs) packed.set(run.id, await packDocument(run));
+    for (const run of changed.runs) {
+      const pieces = source.pieces?.get(run.id) ?? [];
+      packed.set(run.id, { rest: await packDocument(namingPieces(run, pieces.map(idOf))), pieces });
+    }
     this.packedRuns = new Map([...packed].filter(([id]) => runs.includes(id)));
-    const put = (bytes: Buffer | undefined): Promise<string> => {
-      if (!bytes) throw new Error("a run is missing from the checkpoint");
-      return this.blobs.put(LOG_OVERFLOW.key, bytes, { anew: true });
+    const put = (bytes: Buffer): Promise<string> => this.blobs.put(LOG_OVERFLOW.key, bytes, { anew: true });
+    const putRun = async (run: PackedRun | undefined): Promise<string> => {
+      if (!run) throw new Error("a run is missing from the checkpoint");
+      await Promise.all(run.pieces.map(put));
+      return put(run.rest);
     };
     const fleet = runs.length === 0 ? { ...changed.fleet } : await put(await packDocument(changed.fleet));
-    return { fleet, runs: await Promise.all(runs.map((id) => put(packed.get(id)))) };
+    return { fleet, runs: await Promise.all(runs.map((id) => putRun(packed.get(id)))) };
   }
 
   /** Where a reader may start, by the word of the last append that can be read. */

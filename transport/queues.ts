@@ -34,6 +34,8 @@ const LONGEST_LOGGED_ERROR = 500;
 /** `done` removes the message from its queue. Until then it may come again. */
 export interface QueueMessage<T> {
   value: T;
+  /** How many more were waiting when NATS sent it. */
+  waiting: number;
   done(): void;
 }
 
@@ -130,7 +132,8 @@ export class Queues {
       try {
         for await (const message of messages) {
           const value = await this.parse(message, schema);
-          if (value && !signal.aborted) yield { value, done: () => this.acknowledge(message) };
+          if (value && !signal.aborted)
+            yield { value, waiting: message.info.pending, done: () => this.acknowledge(message) };
         }
       } finally {
         signal.removeEventListener("abort", stop);

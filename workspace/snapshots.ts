@@ -42,7 +42,7 @@ export interface Publication {
 
 /** With `only`, it has just those modules and all that they import. */
 export async function readBaseline(snapshot: Snapshot, blobs: RunBlobs, only?: readonly string[]): Promise<Baseline> {
-  const contents = await readSnapshot(snapshot.manifest, blobs.read, only);
+  const contents = await readSnapshot(snapshot.manifest, blobs.read, { only });
   const audited = new Map<string, AuditedModule>();
   const indexes = new Map<string, readonly Declaration[]>();
   for (const { module, audit, index } of contents.modules) {

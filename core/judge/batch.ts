@@ -16,10 +16,12 @@ export function batchJudgeOptions(
   // Theorems of one `mutual` block share their proofs' constants, so none is filled until all are.
   const commandOf = ({ module, command }: Declaration): string => `${module} ${command[0]}`;
   const parts = new Set(patches.filter(isPart).map(({ id }) => id));
-  const unfinished = declarations.filter(({ id, hole }) => hole && (!members.has(id) || parts.has(id)));
+  const edited = new Set(patches.map(({ id }) => moduleOf(id)));
+  const nearby = declarations.filter(({ module }) => edited.has(module));
+  const unfinished = nearby.filter(({ id, hole }) => hole && (!members.has(id) || parts.has(id)));
   const unfinishedCommands = new Set(unfinished.map(commandOf));
   const waiting = new Set(
-    declarations.filter((declaration) => unfinishedCommands.has(commandOf(declaration))).map(({ id }) => id),
+    nearby.filter((declaration) => unfinishedCommands.has(commandOf(declaration))).map(({ id }) => id),
   );
   const filled = patches.flatMap(({ id, helperNames, lemmas }) => [
     ...(waiting.has(id) ? [] : [id]),

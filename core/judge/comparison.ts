@@ -63,13 +63,14 @@ function matchRenamed(
   matched: ReadonlyMap<string, AuditRecord>,
   { mayRestate, mayDropPrivate }: JudgeOptions,
 ): Map<string, AuditRecord> {
+  const renamed = new Map<string, AuditRecord>();
+  if (!mayRestate && !mayDropPrivate) return renamed;
   const kept = new Set([...matched.values()].map(({ id }) => id));
   const gone = [...before.records.values()]
     .filter((old) => !kept.has(old.id) && old.kind !== "axiom" && !old.primitive)
     .filter((old) => mayRestate?.has(old.id) || (mayDropPrivate && old.private));
   const contentOf = ({ kind, statement, shape }: AuditRecord): string => `${kind} ${statement} ${shape}`;
   const goneByContent = groupBy(gone, contentOf);
-  const renamed = new Map<string, AuditRecord>();
   if (gone.length === 0) return renamed;
   for (const now of after.records.values()) {
     const old = matched.has(now.id) ? undefined : goneByContent.get(contentOf(now))?.shift();
@@ -79,11 +80,12 @@ function matchRenamed(
 }
 
 export function comparisonOf(before: Audit, after: Audit, options: JudgeOptions): Comparison {
-  const matched = matchUp(before, after, options);
+  const earlier = matchUp(before, after, options);
+  for (const [id, old] of matchRenamed(before, after, earlier, options)) earlier.set(id, old);
   return {
     before,
     after,
-    earlier: new Map([...matched, ...matchRenamed(before, after, matched, options)]),
+    earlier,
     statuses: proofStatuses(after, options.allowAxioms),
     allowAxioms: options.allowAxioms,
     mayAlter: options.mayAlter ?? new Set(),

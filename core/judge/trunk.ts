@@ -29,17 +29,24 @@ function withImports({ modules }: Manifest, names: readonly string[]): Manifest[
   return modules.filter(({ name }) => reached.has(name));
 }
 
-/** With `only`, it reads just those modules and all that they import. */
+interface ReadOptions {
+  /** Just these modules are read, and all that they import. */
+  only?: readonly string[];
+  /** It is given each module as soon as that has been read. */
+  onModule?(module: SnapshotContents["modules"][number]): void;
+}
+
 export async function readSnapshot(
   manifestId: BlobId,
   read: ReadDocument,
-  only?: readonly string[],
+  { only, onModule }: ReadOptions = {},
 ): Promise<SnapshotContents> {
   const manifest = await read(manifestId, Manifest);
   const wanted = only ? withImports(manifest, only) : manifest.modules;
   const modules = await Promise.all(
     wanted.map(async ({ audit: auditId, index: indexId, warnings: _, ...module }) => {
       const [audit, index] = await Promise.all([read(auditId, ModuleAudit), indexId ? read(indexId, Index) : null]);
+      onModule?.({ module, audit, index });
       return { module, audit, index };
     }),
   );

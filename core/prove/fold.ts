@@ -113,7 +113,7 @@ function takeFailure(
 /** Notes that this lease has offered a patch or a refutation, and says whether the theorem still wants it. */
 function hear(theorem: Theorem, lease: { job: string; attempt: number }, offer: Patch | Refutation): boolean {
   if (theorem.heard.some(({ job, attempt }) => job === lease.job && attempt === lease.attempt)) return false;
-  theorem.heard.push({ job: lease.job, attempt: lease.attempt });
+  theorem.heard = theorem.heard.concat({ job: lease.job, attempt: lease.attempt });
   if (offer.statement !== theorem.statement) return false;
   // A whole proof that comes while a part is on its way is checked again once that has landed.
   if ("body" in offer && theorem.found && isPart(theorem.found.patch)) keepAsCandidate(theorem, offer);
@@ -130,6 +130,11 @@ function takePart(theorem: Theorem, patch: Patch): void {
 /** A late answer spares the work of a job that no worker has started on. */
 function leaveQueuedJob(run: ProvingRun, id: string): void {
   if (run.jobOfMember.get(id)?.holder === null) withdrawMember(run, id);
+}
+
+/** A run keeps a patch for every theorem, so it is spared a second copy of the texts that the two have alike. */
+function sharingTexts(patch: Patch, { id, statement }: Theorem): Patch {
+  return patch.id === id && patch.statement === statement ? { ...patch, id, statement } : patch;
 }
 
 /** A late failure changes nothing. A late proof of the same statement is taken: it is paid for. */
@@ -156,7 +161,7 @@ function takeResult(run: ProvingRun, event: EventOf<"theorem-reported">, at: num
   }
   if (outcome.kind === "proved" && hear(theorem, event, outcome.patch)) {
     const stage = theorem.data ? "proposed" : "waiting";
-    if (theorem.listed) theorem.found = { patch: outcome.patch, by: job?.prover ?? null, stage };
+    if (theorem.listed) theorem.found = { patch: sharingTexts(outcome.patch, theorem), by: job?.prover ?? null, stage };
     else keepAsCandidate(theorem, outcome.patch);
     leaveQueuedJob(run, id);
   }

@@ -1,4 +1,4 @@
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, vi } from "vitest";
 import { coordinatorParts } from "../support/coordinator.js";
 import { until } from "../support/fleet.js";
 import { assigned, folded, queued, release, reported, started } from "../support/runs.js";
@@ -66,6 +66,15 @@ it("sends a job again while its worker does not list it, and then takes it back"
   expect(published).toMatchObject([LEASE, LEASE, LEASE]);
   tick(1, { heard: [worker] });
   expect([job.holder, causes(parts)]).toEqual([null, { silent: 1 }]);
+});
+
+it("neither sends again nor takes back a job whose results may be waiting behind others", () => {
+  const { tick, worker, job, planner } = holding();
+  const sending = vi.spyOn(planner, "jobSpec");
+  worker.heartbeat.leases = [];
+  tick(100, { heard: [worker], areResultsBehind: true });
+  expect(job.holder).not.toBeNull();
+  expect(sending).not.toHaveBeenCalled();
 });
 
 it("gives a requeued job to another worker than the one that it was taken from", async () => {

@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { proveWorkflow } from "../../coordinator/workflows/prove.js";
+import { BATCH_TEXT, nextBatch } from "../../coordinator/workflows/proving/merge-queue.js";
 import { MachineFault } from "../../core/errors.js";
 import { theorem } from "../core/formalize/samples.js";
 import { assigned, folded, queued, reported, started } from "../support/runs.js";
@@ -141,6 +142,17 @@ it.each([
   const audit = workers.put({ records: [filled("M:not_a", { refutes: "M:a", uses })], rejected: [] });
   await integrate(UNCHANGED, { refuted: [{ id: "M:a", audit }] });
   expect([run.proving.refuted.has("M:a"), a.refutation !== null]).toEqual([accepted, accepted]);
+});
+
+it("keeps for the next batch what one message could not hold", async () => {
+  const { run, find, integrate } = merging();
+  const body = "x".repeat(BATCH_TEXT.most);
+  for (const id of IDS) find(id);
+  run.proving.theorems.get("M:a").found.patch.body = body;
+  const next = () => nextBatch(run, {}).patches.map(({ id }) => id);
+  expect(next()).toEqual(["M:a"]);
+  await integrate([filled("M:a"), open("M:b")], { landed: ["M:a"] });
+  expect(next()).toEqual(["M:b"]);
 });
 
 it("lets patches gather while provers work, and sends them at once when none does", async () => {

@@ -9,7 +9,7 @@ import { FAULTS, FLAWS, simulateFleet } from "../support/simulation/fleet.js";
 vi.mock("node:zlib", async (original) => {
   const { gzipSync, gunzipSync } = await original();
   const atOnce = (work) => (input, options, done) => done(null, work(input, options));
-  return { gzip: atOnce(gzipSync), gunzip: atOnce(gunzipSync) };
+  return { gzip: atOnce(gzipSync), gunzip: atOnce(gunzipSync), gzipSync };
 });
 
 const SEEDS = Array.from({ length: Number(process.env.SIMULATION_SEEDS ?? 40) }, (_, i) => i + 1);
@@ -19,9 +19,10 @@ let calm;
 let seedsWithPortions = 0;
 
 beforeAll(async () => {
-  // A run this short then meets stalls, checkpoints and divided batches too.
+  // A run this short then meets stalls, checkpoints in pieces and divided batches too.
   PATIENCE.leastSeconds = 20;
   CHECKPOINTS.leastEntries = 30;
+  CHECKPOINTS.theoremsPerBlob = 5;
   LEAST_SAVING.modules = 1;
   calm = await simulateFleet(0);
 });

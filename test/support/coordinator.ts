@@ -45,11 +45,11 @@ export function coordinatorParts(events, { local = false, limits = new Map() } =
   }
 
   /** The workers in `heard` have sent a heartbeat before each tick. */
-  function tick(count: number, { heard = [], isTakingOver = false } = {}) {
+  function tick(count: number, { heard = [], isTakingOver = false, areResultsBehind = false } = {}) {
     for (let i = 0; i < count; i++) {
       for (const worker of heard) worker.silence = 0;
       roster.tick();
-      leases.watch({ isTakingOver });
+      leases.watch({ isTakingOver, areResultsBehind });
     }
   }
 

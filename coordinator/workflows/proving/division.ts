@@ -3,6 +3,7 @@
  * is built and audited by a job of its own. When no such job is left, the batch goes to one worker like any other, together
  * with what they have built. So a portion only saves that worker time. It moves no trunk, and may be lost or dropped.
  */
+import { groupBy } from "../../../core/group-by.js";
 import type { JobSpec, PortionResult } from "../../../core/job.js";
 import type { Trunk } from "../../../core/judge/trunk.js";
 import type { Event } from "../../../core/log/event.js";
@@ -21,8 +22,18 @@ export function portionJobs({ patches }: BatchMembers, { manifest }: Trunk, { bu
   return portions.map((members) => ({ kind: "portion", lane: "build", group: "", members, prover: null }));
 }
 
+/** Every portion asks for its own of a division's patches, so they are sorted by module once. */
+const sortedPatches = new WeakMap<readonly string[], Map<string, string[]>>();
+
+function byModule(ids: readonly string[]): Map<string, string[]> {
+  const sorted = sortedPatches.get(ids) ?? groupBy(ids, moduleOf);
+  sortedPatches.set(ids, sorted);
+  return sorted;
+}
+
 export function portionJobSpec(run: ProvingRun, { members: modules }: Job, trunk: Snapshot): JobSpec {
-  const ids = run.proving.division?.patches.filter((id) => modules.has(moduleOf(id))) ?? [];
+  const idsByModule = byModule(run.proving.division?.patches ?? []);
+  const ids = [...modules].flatMap((module) => idsByModule.get(module) ?? []);
   const { patches, approved } = batchOf(run, theoremsNamed(run, ids));
   return { kind: "portion", trunk, modules: [...modules], patches, approved };
 }

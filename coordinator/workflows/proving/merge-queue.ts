@@ -17,7 +17,6 @@ import { isPart } from "../../../core/prove/parts.js";
 import {
   descendants,
   hasUnjudgedRefutation,
-  listedTheorems,
   type ProvingRun,
   type Theorem,
   theoremsNamed,
@@ -28,6 +27,10 @@ import { sendBack } from "./send-back.js";
 
 /** While provers work, the pause between batches is so many times the last build, within these bounds. */
 const PAUSE = { builds: 3, leastSeconds: 20, mostSeconds: 600 };
+/** The judge compares the whole project for every batch, so the pause is also a second for so many theorems. */
+const THEOREMS_PER_PAUSE_SECOND = 10_000;
+/** A batch travels as one text. What does not fit in so many characters waits for the next. */
+export const BATCH_TEXT = { most: 2 ** 26, aroundEachProof: 256 };
 
 export type BatchMembers = Pick<IntegrateJobSpec, "patches" | "approved" | "undo" | "refutations">;
 
@@ -52,12 +55,30 @@ export function batchOf(run: ProvingRun, theorems: readonly Theorem[]): BatchMem
   };
 }
 
+/** The first of these, as many as fit one batch. */
+function fitting(theorems: readonly Theorem[]): readonly Theorem[] {
+  let characters = 0;
+  const end = theorems.findIndex(({ found, refutation }) => {
+    const isFull = characters >= BATCH_TEXT.most;
+    const texts = found ? [found.patch.body, found.patch.helpers, found.patch.replaces] : [refutation?.proof ?? ""];
+    characters += texts.reduce((sum, text) => sum + text.length, BATCH_TEXT.aroundEachProof);
+    return isFull;
+  });
+  return end === -1 ? theorems : theorems.slice(0, end);
+}
+
 /** Patches that are taken out move the text of others, so they go in a batch of their own, first. */
 export function nextBatch(run: ProvingRun, rules: ProvingRules): BatchMembers {
-  const theorems = listedTheorems(run).filter(({ found, refutation }) => found ?? refutation);
-  const undoing = theorems.filter(({ found }) => found?.stage === "undoing");
-  const mayGo = (theorem: Theorem): boolean => theorem.found?.stage !== "waiting" || (rules.mayLand?.(theorem) ?? true);
-  return batchOf(run, undoing.length > 0 ? undoing : theorems.filter(mayGo));
+  const undoing: Theorem[] = [];
+  const others: Theorem[] = [];
+  for (const theorem of run.proving.theorems.values()) {
+    if (!theorem.listed) continue;
+    const stage = theorem.found?.stage;
+    const goes = stage === "waiting" ? (rules.mayLand?.(theorem) ?? true) : hasUnjudgedRefutation(run, theorem);
+    if (stage === "undoing") undoing.push(theorem);
+    else if (goes) others.push(theorem);
+  }
+  return batchOf(run, fitting(undoing.length > 0 ? undoing : others));
 }
 
 export function idsOf({ patches, undo, refutations }: BatchMembers): string[] {
@@ -77,7 +98,8 @@ function pauseSeconds(run: ProvingRun, batch: BatchMembers): number {
   const { seconds: buildSeconds } = run.proving.lastBuild;
   // Splits, refutations and undoings change what provers should work on, so they wait least.
   if (batch.undo.length > 0 || batch.refutations.length > 0 || hasSplit(batch)) return buildSeconds;
-  const usual = Math.max(PAUSE.leastSeconds, PAUSE.builds * buildSeconds);
+  const forJudge = run.proving.theorems.size / THEOREMS_PER_PAUSE_SECOND;
+  const usual = Math.max(PAUSE.leastSeconds, PAUSE.builds * buildSeconds, forJudge);
   // Where the pass is nearly over, waiting a little longer saves a whole build.
   const membersLeft = [...run.jobs.values()].reduce((sum, { members }) => sum + members.size, 0);
   return membersLeft < batch.patches.length / 2 ? 2 * usual : usual;

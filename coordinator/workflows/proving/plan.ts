@@ -63,6 +63,10 @@ function batchToSend(run: ProvingRun, trunk: Trunk, rules: ProvingRules): BatchM
   return nextBatch(run, holdingTwins(run, trunk, keepingToDivision(run, rules)));
 }
 
+function isLanding(run: ProvingRun): boolean {
+  return [...run.jobs.values()].some(({ kind }) => kind === "portion" || kind === "integrate");
+}
+
 function unsettledShards(run: ProvingRun): Job[] {
   return [...run.jobs.values()].filter(({ kind }) => kind === "prove");
 }
@@ -89,9 +93,9 @@ export async function planProofs(run: ProvingRun, context: PlanningContext, rule
   if (dropped.length > 0) return working(dropped);
 
   // Free provers sweep everything before any money is spent.
-  const batch = batchToSend(run, trunk, rules);
+  const batch = isLanding(run) ? undefined : batchToSend(run, trunk, rules);
   const isDivided = proving.division !== undefined;
-  const hasBatch = isDivided || idsOf(batch).length > 0;
+  const hasBatch = !batch || isDivided || idsOf(batch).length > 0;
   const isSnapshotBehind = proving.snapshot.commit !== proving.trunk.commit;
   const turns = dueTurns(run, snapshot, rules, isSnapshotBehind || hasBatch);
   const freeTurns = turns.filter((turn) => !isPaid(turn));
@@ -101,7 +105,7 @@ export async function planProofs(run: ProvingRun, context: PlanningContext, rule
   const shards = starting.flatMap((turn) => shardsOf(turn, snapshot, context.slots));
   const isProving = shards.length > 0 || underWay.length > 0;
 
-  if (hasBatch && !isBuilding(run) && (isDivided || !isProving || isDue(run, batch, context.now))) {
+  if (batch && hasBatch && !isBuilding(run) && (isDivided || !isProving || isDue(run, batch, context.now))) {
     const { events, jobs } = sendBatch(run, batch, trunk, context);
     return working([...events, ...queueJobs(run, [...jobs, ...shards])]);
   }

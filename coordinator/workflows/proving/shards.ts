@@ -34,9 +34,16 @@ export function shardsOf({ prover, theorems }: ProverTurn, { audit }: Trunk, slo
   return shards.map((shard) => ({ ...shard, kind: "prove", lane: "slots", prover }));
 }
 
+/** By a run's trunk. Lemmas come and go only as that moves and its holes are enlisted, and every paid job asks. */
+const knownLemmaCounts = new WeakMap<Snapshot, Map<Theorem, number>>();
+
 /** How many lemmas have been split from each original theorem. */
 function countLemmas(run: ProvingRun): Map<Theorem, number> {
+  const { trunk, enlistedAt } = run.proving;
+  const known = trunk && knownLemmaCounts.get(trunk);
+  if (known) return known;
   const counts = new Map<Theorem, number>();
+  if (trunk?.commit === enlistedAt) knownLemmaCounts.set(trunk, counts);
   for (const lemma of listedTheorems(run).filter(({ parent }) => parent)) {
     const { root } = ancestry(run, lemma);
     counts.set(root, (counts.get(root) ?? 0) + 1);

@@ -45,8 +45,9 @@ function twinsOf(run: ProvingRun, { audit }: Trunk, rules: ProvingRules): Twins 
 /** The rules, with the patches held back whose twins go first. */
 export function holdingTwins(run: ProvingRun, trunk: Trunk, rules: ProvingRules): ProvingRules {
   const { held, outdated } = twinsOf(run, trunk, rules);
-  const mayLand = (theorem: Theorem): boolean =>
-    !held.has(theorem) && !outdated.includes(theorem) && (rules.mayLand?.(theorem) ?? true);
+  const behind = new Set([...held, ...outdated]);
+  if (behind.size === 0) return rules;
+  const mayLand = (theorem: Theorem): boolean => !behind.has(theorem) && (rules.mayLand?.(theorem) ?? true);
   return { ...rules, mayLand };
 }
 
