@@ -3,10 +3,10 @@ import { existsSync } from "node:fs";
 import { readdir, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { execa } from "execa";
 import { ASSISTANTS } from "../assistants/index.js";
 import { messageOf } from "../core/errors.js";
 import type { Machine } from "../workspace/machine.js";
+import { printedBy } from "../workspace/process/program.js";
 
 const FIRST_TRIM_MILLISECONDS = 30_000;
 const TRIM_MILLISECONDS = 300_000;
@@ -18,7 +18,7 @@ async function pathsIn(directory: string): Promise<string[]> {
 }
 
 async function megabytesIn(path: string): Promise<number> {
-  const { stdout: kilobytes } = await execa("du", ["-sk", path], { reject: false });
+  const kilobytes = await printedBy("du", "-sk", path);
   return (Number.parseInt(kilobytes, 10) || 0) / 1024;
 }
 

@@ -2,9 +2,8 @@
  * The only code that starts git, and the only code that reads its complaints. Git runs in the C locale, so that they
  * are in English; everything else tells its failures apart by `GitFailure.code`.
  */
-import { execa } from "execa";
-import { simpleGit } from "simple-git";
-import { MachineFault, messageOf } from "../core/errors.js";
+import { MachineFault } from "../core/errors.js";
+import { runProgram } from "./process/program.js";
 
 export interface GitOptions {
   env?: Record<string, string>;
@@ -53,19 +52,9 @@ function environment(extra: Record<string, string>): NodeJS.ProcessEnv {
 /** Runs git, and gives its output. Any status but 0 is a `GitFailure`. */
 export async function git(cwd: string, words: readonly string[], options: GitOptions = {}): Promise<string> {
   const env = environment(options.env ?? {});
-  try {
-    return await simpleGit({
-      baseDir: cwd,
-      allowEnvironment: Object.keys(env),
-      completion: { onClose: true, onExit: false },
-      input: () => options.input,
-      errors: (error, { exitCode, stdErr }) => error ?? (exitCode === 0 ? undefined : Buffer.concat(stdErr)),
-    })
-      .env(env)
-      .raw([...words]);
-  } catch (error) {
-    throw new GitFailure(cwd, words, messageOf(error));
-  }
+  const { status, output, complaint } = await runProgram("git", words, { cwd, env, input: options.input });
+  if (status !== 0) throw new GitFailure(cwd, words, complaint);
+  return output.toString();
 }
 
 /** Whether git runs to status 0. It is for commands that answer a question by failing. */
@@ -81,17 +70,10 @@ export async function gitSucceeds(cwd: string, words: readonly string[]): Promis
 
 /** Runs a command whose exit status counts differences or conflicts, under nobody's configuration. */
 export async function gitCounting(cwd: string, words: readonly string[]): Promise<{ output: Buffer; count: number }> {
-  const { exitCode, stdout, stderr } = await execa("git", words, {
-    cwd,
-    env: environment(NO_GIT_CONFIGURATION),
-    extendEnv: false,
-    encoding: "buffer",
-    reject: false,
-    stripFinalNewline: false,
-  });
-  if (exitCode === undefined || exitCode > HIGHEST_COUNT)
-    throw new GitFailure(cwd, words, Buffer.from(stderr ?? []).toString());
-  return { output: Buffer.from(stdout), count: exitCode };
+  const env = environment(NO_GIT_CONFIGURATION);
+  const { status, output, complaint } = await runProgram("git", words, { cwd, env });
+  if (status === undefined || status > HIGHEST_COUNT) throw new GitFailure(cwd, words, complaint);
+  return { output, count: status };
 }
 
 /** The id of the commit that a revision names. One that names nothing fails with the code `unknown-revision`. */

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { realpath } from "node:fs/promises";
 import { delimiter, join } from "node:path";
-import { execa } from "execa";
+import { printedBy } from "../../workspace/process/program.js";
 
 /** The name under which a run asks for whichever version of Agda a worker has. */
 export const ANY_VERSION = "agda";
@@ -19,8 +19,8 @@ export async function findToolchain(): Promise<Toolchain | undefined> {
   const found = onPath.find(existsSync);
   if (!found) return undefined;
   const program = await realpath(found);
-  const [version, data] = await Promise.all([execa(program, ["--version"]), execa(program, ["--print-agda-dir"])]);
-  return { program, version: /\d[\d.]*/.exec(version.stdout)?.[0] ?? "", builtins: join(data.stdout, "lib", "prim") };
+  const [version, data] = await Promise.all([printedBy(program, "--version"), printedBy(program, "--print-agda-dir")]);
+  return { program, version: /\d[\d.]*/.exec(version)?.[0] ?? "", builtins: join(data, "lib", "prim") };
 }
 
 /** The names under which a machine offers its Agda, the most exact first. */

@@ -12,7 +12,7 @@ import { isWhole, oncePerMachine } from "../../workspace/once.js";
 import { listPlain } from "../../workspace/plain-files.js";
 import { tether } from "../../workspace/process/tether.js";
 import { requireWholeToolchain } from "./damaged-toolchain.js";
-import { type Argv, selfTestFailure } from "./self-test.js";
+import type { Argv } from "./self-test.js";
 import { CACHE_KEY_LENGTH, type Toolchain } from "./toolchain.js";
 
 const SOURCES = fileURLToPath(new URL("./tool", import.meta.url));
@@ -88,6 +88,7 @@ async function folderOf(key: string, toolchain: Toolchain, { cacheDir, announce 
   await oncePerMachine(directory, async () => {
     announce(`compiling the checker for ${toolchain.name}, once (a minute or two)`);
     await requireWholeToolchain(toolchain, cacheDir);
+    const { selfTestFailure } = await import("./self-test.js");
     const failure = await selfTestFailure(await compile(directory, toolchain), toolchain);
     if (failure)
       throw new ToolchainMissing(`Lemmafleet's checker fails its self-test with ${toolchain.name}: ${failure}.`);

@@ -9,10 +9,10 @@ import { mkdir, readdir, realpath, stat, writeFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { delimiter, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { execa } from "execa";
 import { type DownloadOptions, ToolchainMissing } from "../../workspace/assistant.js";
 import { nullIfMissing } from "../../workspace/missing-file.js";
 import { exclusively } from "../../workspace/once.js";
+import { printedBy } from "../../workspace/process/program.js";
 import { versionRefusal } from "./versions.js";
 
 export interface Toolchain {
@@ -62,8 +62,8 @@ async function toolchainsOnPath(): Promise<Toolchain[]> {
   if (!program) return [];
   const prefix = join(await realpath(program), "../..");
   if (!existsSync(join(prefix, "lib/lean/Init.olean"))) return [];
-  const { stdout } = await execa(join(prefix, "bin/lean"), ["--short-version"], { reject: false });
-  return [{ name: toolchainName(stdout), prefix }];
+  const version = await printedBy(join(prefix, "bin/lean"), "--short-version");
+  return [{ name: toolchainName(version), prefix }];
 }
 
 /** In a folder's name, elan writes `/` as `--` and `:` as `---`. */
@@ -118,7 +118,7 @@ export function hasElan(): boolean {
 
 /** Resolves once a folder has kept its size for `milliseconds`, and rejects after `signal`. */
 async function untilStalled(folder: string, milliseconds: number, signal: AbortSignal): Promise<void> {
-  const sizeNow = async (): Promise<string> => (await execa("du", ["-skH", folder], { reject: false })).stdout;
+  const sizeNow = (): Promise<string> => printedBy("du", "-skH", folder);
   let size = await sizeNow();
   for (;;) {
     await sleep(milliseconds, undefined, { signal });
@@ -138,6 +138,7 @@ export async function installThroughElan(
   if (!OFFICIAL.test(name)) return { obstacle: "Only official toolchains are downloaded." };
   announce(`installing ${name}`);
   const home = join(cacheDir, "elan");
+  const { execa } = await import("execa");
   const elan = await exclusively(home, async () => {
     const child = execa("elan", ["toolchain", "install", name], { env: { ELAN_HOME: home }, reject: false });
     const ended = new AbortController();

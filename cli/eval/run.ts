@@ -11,10 +11,9 @@ import type { ProverChoice } from "../../core/settings.js";
 import { rendererFor } from "../../reports/eval/render.js";
 import { renderText } from "../../reports/eval/text.js";
 import { packOrigin } from "../../workspace/origin.js";
-import { withFleet } from "../fleet/connect.js";
 import { fetchReport } from "../run/report.js";
 import { runKey, runSettings } from "../run/settings.js";
-import { type Launch, submitAndFollow } from "../run/submit.js";
+import { type Launch, submitAndFollow, withRunFleet } from "../run/submit.js";
 import { projectSettings, readOptions } from "../settings.js";
 import { say, show, warn } from "../terminal.js";
 import { forecast } from "./forecast.js";
@@ -90,7 +89,7 @@ export async function evaluate(path: string, command: Command): Promise<void> {
   // --limit and --match are left out, so that what a pilot has paid for counts in the whole run.
   const key = runKey(resolve(path), "eval", root, flags.split?.toLowerCase(), drafting);
   if (project && !options.coordinator) await project.layout.offerDependencies?.(root, options.cacheDir, key, warn);
-  await withFleet(options, async (fleet) => {
+  await withRunFleet(options, { settings, others }, async (fleet) => {
     const prepare: Launch["prepare"] = async ({ put, write }) => {
       const upload = packed ?? (await packEmptyProject(fleet, options, key));
       return {

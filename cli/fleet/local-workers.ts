@@ -37,7 +37,6 @@ export class LocalWorkers {
   private stopping = false;
 
   constructor(
-    private readonly fleet: LocalFleet,
     private readonly options: Options,
     private readonly paid: boolean,
   ) {
@@ -54,22 +53,27 @@ export class LocalWorkers {
   }
 
   /** A worker that holds a key or a `--command` is never kept warm: it ends with this process, however that ends. */
-  start(warmSeconds: number): void {
-    if (warmSeconds > 0 && !this.paid && this.options.command === undefined) {
-      this.keepWarmOnesUp(warmSeconds).catch(this.giveUp);
-      return;
-    }
+  get mayBeKeptWarm(): boolean {
+    return !this.paid && this.options.command === undefined;
+  }
+
+  /** They may start before their coordinator, and then wait for it. */
+  start(): void {
     for (const name of this.names(`local-${process.pid}`)) this.startTethered(name);
   }
 
+  keepWarm(fleet: LocalFleet, seconds: number): void {
+    this.keepWarmOnesUp(fleet, seconds).catch(this.giveUp);
+  }
+
   /** These go on alone until they have nothing to do. It returns once they have joined, and so keep the fleet up. */
-  async startDetached(warmSeconds: number): Promise<void> {
+  async startDetached(fleet: LocalFleet, warmSeconds: number): Promise<void> {
     const names = this.names(`${LINGERING}${process.pid}`);
     const children = names.map((name) => this.spawnAlone(name, Math.max(DETACHED_IDLE_SECONDS, warmSeconds)));
     for (;;) {
       if (children.some(({ exitCode, signalCode }) => exitCode !== null || signalCode))
         throw new MachineFault(`a worker did not start: ${lastLogLine(this.options)}`);
-      const { workers } = await this.fleet.client.call("ListWorkers", {});
+      const { workers } = await fleet.client.call("ListWorkers", {});
       if (names.every((name) => workers.some((worker) => worker.name === name))) return;
       await sleep(JOINING_POLL_MILLISECONDS);
     }
@@ -96,12 +100,12 @@ export class LocalWorkers {
   }
 
   /** One that an earlier command left may end at any moment, so they are looked for until this command stops. */
-  private async keepWarmOnesUp(seconds: number): Promise<void> {
+  private async keepWarmOnesUp(fleet: LocalFleet, seconds: number): Promise<void> {
     const settings = this.command("", [String(seconds)]).argv;
     const names = this.names(`${LINGERING}${hashOf(...settings).slice(0, NAME_HASH_LENGTH)}`);
     const own = new Set<string>();
     while (!this.stopping) {
-      const { workers } = await this.fleet.client.call("ListWorkers", {});
+      const { workers } = await fleet.client.call("ListWorkers", {});
       const present = workers.filter(({ state }) => state === "idle" || state === "busy").map(({ name }) => name);
       for (const name of names.filter((one) => !present.includes(one) && !own.has(one) && !this.stopping)) {
         own.add(name);
@@ -123,10 +127,9 @@ export class LocalWorkers {
   }
 
   private command(name: string, extra: readonly string[]): OwnCommand {
-    const { options, fleet } = this;
+    const { options } = this;
     const { cpus, megabytes } = resourcesOf({ cpus: options.cpus, megabytes: options.memory });
     const flags = {
-      coordinator: fleet.contact.address,
       name,
       cpus: Math.ceil(cpus / options.workers),
       memory: Math.ceil(megabytes / options.workers),

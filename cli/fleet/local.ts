@@ -15,7 +15,7 @@ import { isAlive } from "../../workspace/process/alive.js";
 import { MAIN } from "../program.js";
 import type { Options } from "../settings.js";
 import { FleetContact, localClientOptions, localFolder, readContact } from "./local-contact.js";
-import { refuseOlderFleet } from "./older-fleet.js";
+import { isLocalCoordinator, refuseOlderFleet } from "./older-fleet.js";
 import { newToken } from "./own-token.js";
 import { makePrivate } from "./private-folder.js";
 
@@ -52,11 +52,9 @@ export function lastLogLine(options: Options): string {
 }
 
 function spawnCoordinator(options: Options): ChildProcess {
-  const file = logFile(options);
-  if ((statSync(file, { throwIfNoEntry: false })?.size ?? 0) > LONGEST_LOG_BYTES) renameSync(file, `${file}.1`);
   const words = ["coordinator", "--local", "--listen", "127.0.0.1:0"];
   const { argv, env } = ownCommand(options, words);
-  const log = openSync(file, "a");
+  const log = openSync(logFile(options), "a");
   const child = spawn(process.execPath, argv.slice(1), {
     env: { ...env, LEMMAFLEET_TOKEN: newToken() },
     cwd: "/",
@@ -81,7 +79,9 @@ async function startCoordinator(options: Options): Promise<FleetContact> {
   if (isStarting) child.kill();
   const [message] = await started;
   const contact = FleetContact.safeParse(message).data ?? readContact(options.stateDir);
-  if (!contact || contact.pid === stalePid)
+  // An earlier coordinator that still lives holds the store. It will take charge again, or end.
+  const isHeldUp = stalePid !== undefined && (await isLocalCoordinator(stalePid));
+  if (!contact || (contact.pid === stalePid && !isHeldUp))
     throw new MachineFault(`the local fleet did not start: ${lastLogLine(options)}`);
   child.unref();
   child.channel?.unref();
@@ -131,14 +131,22 @@ export async function runningFleet(stateDir: string): Promise<LocalFleet | undef
   return contact && attach(contact, stateDir);
 }
 
-/** Attaches to the state folder's fleet, and starts it first if need be. */
-export async function localFleet(options: Options): Promise<LocalFleet> {
+/** Makes the folder in which the local fleet's processes meet and log. */
+export function prepareLocalFolder(options: Options): void {
   try {
     makePrivate(localFolder(options.stateDir));
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === "ENOSPC") throw error;
     throw new InputError(`cannot use ${options.stateDir} as --state-dir: ${messageOf(error)}`);
   }
+  const log = logFile(options);
+  const isLong = (statSync(log, { throwIfNoEntry: false })?.size ?? 0) > LONGEST_LOG_BYTES;
+  if (isLong && !readContact(options.stateDir)) renameSync(log, `${log}.1`);
+}
+
+/** Attaches to the state folder's fleet, and starts it first if need be. */
+export async function localFleet(options: Options): Promise<LocalFleet> {
+  prepareLocalFolder(options);
   let contact = readContact(options.stateDir);
   for (let starts = 0; starts <= MOST_STARTS; starts++) {
     const fleet = contact && (await attach(contact, options.stateDir));

@@ -4,11 +4,11 @@ import { existsSync } from "node:fs";
 import { mkdir, open, readdir, readFile, writeFile } from "node:fs/promises";
 import { delimiter, join } from "node:path";
 import { createInterface } from "node:readline";
-import { execa } from "execa";
 import { lock } from "proper-lockfile";
 import { InputError, MachineFault } from "../../core/errors.js";
 import { withoutBrackets } from "../../transport/http.js";
 import { nullIfMissing } from "../../workspace/missing-file.js";
+import { printedBy } from "../../workspace/process/program.js";
 import { type Tethered, tether } from "../../workspace/process/tether.js";
 
 /** In milliseconds. The lock of a coordinator that was killed goes stale well before the retries run out. */
@@ -83,7 +83,7 @@ async function spawnServer(program: string, configFile: string, port: number): P
 /** Gives the file's path. JSON is valid in NATS's own format. */
 async function writeConfig(program: string, options: OwnNatsOptions): Promise<string> {
   const { directory, host, token, tls, keepsSilentClients } = options;
-  const { stdout: version } = await execa(program, ["--version"]);
+  const version = await printedBy(program, "--version");
   // Before 2.10 a server does not know this setting.
   const canSyncAlways = !/v2\.\d\./.test(version);
   const config = {

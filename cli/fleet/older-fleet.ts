@@ -2,19 +2,19 @@
 // joined. Nor may a second fleet start on its store, as one could if it stalled for long enough to lose its lock.
 import { readFile } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
-import { execa } from "execa";
 import { InputError } from "../../core/errors.js";
 import { isAlive } from "../../workspace/process/alive.js";
+import { printedBy } from "../../workspace/process/program.js";
 import { readContact } from "./local-contact.js";
 
 /** A fleet whose last command has just left ends by itself within these. */
 const ENDING = { pollMilliseconds: 100, polls: 30 };
 
 /** The number of a process that was killed may have gone to any other since. */
-async function isLocalCoordinator(pid: number): Promise<boolean> {
+export async function isLocalCoordinator(pid: number): Promise<boolean> {
   if (!isAlive(pid)) return false;
-  const commandLine = await readFile(`/proc/${pid}/cmdline`, "utf8").catch(
-    async () => (await execa("ps", ["-ww", "-o", "args=", "-p", String(pid)], { reject: false })).stdout,
+  const commandLine = await readFile(`/proc/${pid}/cmdline`, "utf8").catch(() =>
+    printedBy("ps", "-ww", "-o", "args=", "-p", String(pid)),
   );
   return /coordinator.--local/.test(commandLine);
 }

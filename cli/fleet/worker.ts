@@ -1,10 +1,12 @@
 import { hostname } from "node:os";
+import { setTimeout as sleep } from "node:timers/promises";
 import { InputError } from "../../core/errors.js";
 import type { Welcome } from "../../transport/contract.js";
 import { serveProbes, splitAddress } from "../../transport/http.js";
 import type { NatsOptions } from "../../transport/nats.js";
 import { dialSocket } from "../../transport/nats-relay.js";
 import { Worker } from "../../worker/main.js";
+import { isAlive } from "../../workspace/process/alive.js";
 import { proverSetup } from "../local-provers.js";
 import type { Options } from "../settings.js";
 import { clientOptions, loggerOf, natsOptions, stopSignals } from "./daemon.js";
@@ -12,6 +14,9 @@ import { localClientOptions, localFolder, readContact } from "./local-contact.js
 import { findSocketFolder, ownToken } from "./own-token.js";
 import { socketIn } from "./private-folder.js";
 import { stopRequest } from "./stop.js";
+
+/** After so many polls, a worker waits for its coordinator as it does for one that has gone away. */
+const STARTING = { pollMilliseconds: 10, polls: 1000 };
 
 /** The user's own coordinator relays its NATS server, whose port may be anybody's once that coordinator has died. */
 function relayedNats(folder: string, token: string | undefined, { natsPort, natsTls }: Welcome): NatsOptions {
@@ -24,13 +29,24 @@ function relayedNats(folder: string, token: string | undefined, { natsPort, nats
   };
 }
 
+/** A command starts its workers together with their coordinator, so they wait until it says where it is. */
+async function localAddress(stateDir: string, leave: AbortSignal): Promise<string[]> {
+  for (let poll = 0; poll < STARTING.polls && !leave.aborted; poll++) {
+    const contact = readContact(stateDir);
+    if (contact && isAlive(contact.pid)) return [contact.address];
+    await sleep(STARTING.pollMilliseconds);
+  }
+  return ["the local fleet"];
+}
+
 /** With `local`, it is a worker of the state folder's own fleet, which commands start for themselves. */
 export async function workerCommand(options: Options, local: boolean, setupId?: string): Promise<void> {
   const { name = `${hostname()}-${process.pid}`, stateDir, cacheDir, cpus, slots, offline, sandbox, metrics } = options;
-  if (!options.coordinator) throw new InputError("a worker needs --coordinator HOST:PORT.");
-  const coordinator = local
-    ? localClientOptions(stateDir, options.coordinator.join())
-    : clientOptions(options, options.coordinator);
+  const { leave, hurry } = stopSignals();
+  const addresses = local ? await localAddress(stateDir, leave) : options.coordinator;
+  if (!addresses) throw new InputError("a worker needs --coordinator HOST:PORT.");
+  if (leave.aborted) return;
+  const coordinator = local ? localClientOptions(stateDir, addresses.join()) : clientOptions(options, addresses);
   const usersNats = natsOptions(options, options.nats ?? []);
   // A welcome with a port means the coordinator's own NATS, which shares its host, token and certificate.
   const nats = (welcome: Welcome, address: string): NatsOptions => {
@@ -43,7 +59,6 @@ export async function workerCommand(options: Options, local: boolean, setupId?: 
     return { urls, token: coordinator.token, tls: natsTls ? { caFile: options.natsCa ?? options.tlsCa } : undefined };
   };
   const log = loggerOf(options, { worker: name });
-  const { leave, hurry } = stopSignals();
   const worker = new Worker({
     name,
     stateDir,

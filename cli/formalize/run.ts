@@ -5,10 +5,9 @@ import { InputError } from "../../core/errors.js";
 import { counted } from "../../reports/text.js";
 import { packOrigin } from "../../workspace/origin.js";
 import { findProject } from "../../workspace/user-project.js";
-import { withFleet } from "../fleet/connect.js";
 import { conclude } from "../run/conclude.js";
 import { guidanceOf, proversOf, runKey, runSettings, scopeOf } from "../run/settings.js";
-import { type Launch, submitAndFollow } from "../run/submit.js";
+import { type Launch, submitAndFollow, withRunFleet } from "../run/submit.js";
 import { projectSettings, readOptions } from "../settings.js";
 import { say, warn } from "../terminal.js";
 import { type LoadedBook, loadBook } from "./book.js";
@@ -70,7 +69,7 @@ export async function formalize(sources: string[], command: Command): Promise<vo
     const spec = { project: root, book, imports: destination.imports, ...choices };
     return { spec: { command: "formalize", ...spec }, origin: await upload(blobs.put) };
   };
-  await withFleet(options, async (fleet) => {
+  await withRunFleet(options, { settings, others: roleModels }, async (fleet) => {
     const last = await submitAndFollow(fleet, options, {
       key,
       settings,

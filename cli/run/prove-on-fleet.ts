@@ -7,7 +7,7 @@ import { conclude } from "./conclude.js";
 import { dryRun } from "./dry-run.js";
 import { identityOf, subjectOf } from "./place.js";
 import { guidanceOf, onBrokenOf, proversOf, runKey, runSettings, scopeOf, withEffort } from "./settings.js";
-import { type Launch, submitAndFollow } from "./submit.js";
+import { type Launch, submitAndFollow, withRunFleet } from "./submit.js";
 
 export async function proveOnFleet(path: string | undefined, command: Command): Promise<void> {
   const { project, place } = await subjectOf(path);
@@ -37,8 +37,8 @@ export async function proveOnFleet(path: string | undefined, command: Command): 
       return { spec: { command: "prove", project: root, scope }, origin: await upload(put) };
     },
   };
-  await withFleet(options, async (fleet) => {
-    if (options.dryRun) return dryRun(fleet, options, launch);
+  if (options.dryRun) return withFleet(options, (fleet) => dryRun(fleet, options, launch));
+  await withRunFleet(options, launch, async (fleet) => {
     const last = await submitAndFollow(fleet, options, launch);
     if (last) process.exitCode = (await conclude(fleet, options, last.run, root)).exitStatus;
   });

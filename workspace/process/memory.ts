@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { execa } from "execa";
+import { printedBy } from "./program.js";
 
 const POLL_MILLISECONDS = 400;
 const KILOBYTES_PER_MEGABYTE = 1024;
@@ -36,8 +36,8 @@ function procTable(roots: readonly number[]): ProcessRow[] {
 
 /** Where there is no /proc. It counts mapped files too, some 6 GB for each process that imports Mathlib. */
 export async function psTable(): Promise<ProcessRow[]> {
-  const { stdout } = await execa("ps", ["-A", "-o", "pid=,ppid=,rss="], { lines: true, reject: false });
-  return stdout.map((line) => {
+  const table = await printedBy("ps", "-A", "-o", "pid=,ppid=,rss=");
+  return table.split("\n").map((line) => {
     const [pid = 0, parent = 0, kilobytes = 0] = line.trim().split(/\s+/).map(Number);
     return { pid, parent, kilobytes };
   });
@@ -58,8 +58,7 @@ export function parseTop(output: string): ProcessRow[] {
 
 /** On macOS, `top` gives each process's footprint, which leaves out mapped files as long as they are not written to. */
 async function topTable(): Promise<ProcessRow[]> {
-  const { stdout } = await execa("top", ["-l", "1", "-F", "-R", "-stats", "pid,ppid,mem"]);
-  return parseTop(stdout);
+  return parseTop(await printedBy("top", "-l", "1", "-F", "-R", "-stats", "pid,ppid,mem"));
 }
 
 function processTable(roots: readonly number[]): ProcessRow[] | Promise<ProcessRow[]> {
@@ -104,7 +103,7 @@ async function poll(): Promise<void> {
 export function watchMemory(pid: number, report: (megabytes: number) => void): () => void {
   watched.set(pid, report);
   // The last look may be long ago, and a number that it saw may have gone to a process of this tree.
-  strangers.clear();
+  if (!timer) strangers.clear();
   timer ??= setInterval(poll, POLL_MILLISECONDS).unref();
   return () => {
     watched.delete(pid);
