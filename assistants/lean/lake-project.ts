@@ -1,7 +1,9 @@
 // Lake, as it is run in one checkout. Lake alone can say which modules a project has, since a lakefile may be a program.
 // A build in the sandbox cannot write to the dependencies, so listing the modules also builds what they import from
 // there, and must come before any build.
+import { existsSync, readdirSync } from "node:fs";
 import { basename, delimiter, join, normalize, relative } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import pLimit from "p-limit";
 import { z } from "zod";
 import { InputError, MachineFault } from "../../core/errors.js";
@@ -28,7 +30,7 @@ import {
   withUsualFolders,
 } from "./lakefile.js";
 import { readOrEmpty, readParsed } from "./read-file.js";
-import { type LeanSite, OLEANS, readableFolders } from "./site.js";
+import { type LeanSite, modulePath, OLEANS, readableFolders } from "./site.js";
 
 export type ListedModule = Pick<Module, "name" | "file" | "imports">;
 
@@ -129,12 +131,37 @@ export class LakeProject {
         else own.set(module.name, module);
       }
       const imported = new Set([...own.values()].flatMap(({ imports }) => imports));
+      for (const name of this.plainlyOutside([...imported].filter((one) => !own.has(one)))) outside.add(name);
       unseen = [...imported].filter((name) => !own.has(name) && !outside.has(name));
     }
     await this.buildInDependencies([...outside]);
     return [...own.values()]
       .map((module) => ({ ...module, imports: module.imports.filter((name) => own.has(name)) }))
       .sort((a, b) => (a.name < b.name ? -1 : 1));
+  }
+
+  /** Takes it as known that the dependencies which another checkout has found built are so, if they are the same. */
+  learnFrom(other: LakeProject): boolean {
+    if (this.site.key !== other.site.key || !isDeepStrictEqual(this.site.searchPath, other.site.searchPath))
+      return false;
+    for (const name of other.ready) this.ready.add(name);
+    return true;
+  }
+
+  /** Those of these modules that have a source in a package, and could have none in the project. Lake need not be asked. */
+  private plainlyOutside(names: readonly string[]): string[] {
+    const { root, dependencies } = this.site;
+    const fileOf = (name: string): string => `${modulePath(name)}.lean`;
+    const packaged = names.filter((name) =>
+      dependencies.packages.some(({ directory }) => existsSync(join(directory, fileOf(name)))),
+    );
+    if (packaged.length === 0) return [];
+    const entries = readdirSync(root, { recursive: true, withFileTypes: true });
+    if (entries.some((entry) => entry.isSymbolicLink())) return [];
+    const paths = entries
+      .filter(({ name }) => name.endsWith(".lean"))
+      .map(({ parentPath, name }) => join(parentPath, name));
+    return packaged.filter((name) => !paths.some((path) => path.endsWith(`/${fileOf(name)}`)));
   }
 
   private async ask(words: string[]): Promise<string> {

@@ -4,6 +4,7 @@ import { InputError } from "../../core/errors.js";
 import type { Layout } from "../../workspace/assistant.js";
 import { findLakefile, LAKEFILE_LEAN, LAKEFILE_TOML, namesAll } from "./lakefile.js";
 import { inspectPackages, offerPackages, whyNotBorrowed } from "./offers.js";
+import { offerBuild } from "./own-build.js";
 import { packageFiles } from "./package-files.js";
 import {
   CONFIGURATION,
@@ -65,6 +66,8 @@ async function offerDependencies(
   owner = root,
   warn?: (text: string) => void,
 ): Promise<void> {
+  // Only a run builds on it.
+  if (owner !== root) await offerBuild(cacheDir, owner, root);
   const packages = (await readManifest(root)) ?? [];
   if (packages.length === 0 || !existsSync(join(root, PACKAGES_FOLDER))) return;
   await offerPackages(cacheDir, { owner, toolchain: await toolchain(root), packages }, root);

@@ -17,9 +17,9 @@ import type {
 import { hashOf } from "../../workspace/hash.js";
 import type { Machine } from "../../workspace/machine.js";
 import { readSource, readSourceIfAny } from "../../workspace/sources.js";
-import { auditModules, withExampleRecords } from "./audit/audit.js";
+import { artifactOf, auditModules, withExampleRecords } from "./audit/audit.js";
 import { unfinishedExamples } from "./audit/examples.js";
-import { replayExamples } from "./audit/followed-examples.js";
+import { type KeptExamples, replayExamples } from "./audit/followed-examples.js";
 import { type GuardedProject, guardChange } from "./checker/change-guard.js";
 import { LeanChecker, refutationText } from "./checker/checker.js";
 import { LeanModule } from "./checker/module.js";
@@ -28,6 +28,8 @@ import { Dependencies } from "./dependencies.js";
 import { hasSucceeded, type LakeOutcome, lakeComplaint, lakeDiagnostics, lakeOutput, moduleTarget } from "./lake.js";
 import { LakeProject, type ListedModule } from "./lake-project.js";
 import { LAKEFILES } from "./lakefile.js";
+import { LastBuild } from "./last-build.js";
+import { takeOfferedBuild } from "./own-build.js";
 import { folderName, hasRemotePackages } from "./packages.js";
 import { setAside } from "./set-aside.js";
 import type { LeanSite } from "./site.js";
@@ -53,15 +55,16 @@ export class LeanProject implements Project {
   readonly root: string;
   /** What `modules` last found. */
   private listed?: Promise<ListedModule[]>;
-  /** Where the last build said that something uses `sorry`. */
-  private unfinishedFiles = new Set<string | undefined>();
+  private lastBuild: LastBuild;
   private readonly opened = new LRUCache<string, LeanModule>({ max: MOST_OPEN_MODULES });
 
   private constructor(
     private readonly site: LeanSite,
     private readonly lake: LakeProject,
+    private readonly owner: Checkout["owner"],
   ) {
     this.root = site.root;
+    this.lastBuild = new LastBuild(site.root);
   }
 
   static async open(checkout: Checkout, machine: Machine): Promise<LeanProject> {
@@ -75,7 +78,7 @@ export class LeanProject implements Project {
     const lake = new LakeProject(site);
     await lake.attachDependencies();
     site.acrossUpgrade = checkout.acrossUpgrade;
-    return new LeanProject(site, lake);
+    return new LeanProject(site, lake, checkout.owner);
   }
 
   get libraries(): Record<string, string> {
@@ -89,11 +92,17 @@ export class LeanProject implements Project {
     return this.listed;
   }
 
+  async learnFrom(other: Project): Promise<void> {
+    if (!(other instanceof LeanProject)) return;
+    const listed = await other.listed?.catch(() => undefined);
+    if (listed && this.lake.learnFrom(other.lake)) this.listed = Promise.resolve(listed);
+  }
+
   async guard(...[edits, { signal }]: Parameters<Project["guard"]>): ReturnType<Project["guard"]> {
     const listed = await this.knownModules();
     const reachedFrom = ({ name }: ListedModule): ListedModule[] => withImports([name], listed);
     const setUp: GuardedProject["setUp"] = async ({ file, imports }) => {
-      const outcome = await this.lake.run(["setup-file", file], signal);
+      const outcome = await this.runSetUp(file, signal);
       if (hasSucceeded(outcome)) return { kind: "set-up", setup: JSON.parse(outcome.stdout) };
       // Only a build says what is wrong with the imports, and where. With no target, it would build this module too.
       const built = imports.length > 0 ? await this.build(imports, signal) : undefined;
@@ -102,8 +111,13 @@ export class LeanProject implements Project {
     return guardChange({ site: this.site, reachedFrom, setUp, signal }, listed, edits);
   }
 
+  async takeOfferedBuild(modules: readonly string[]): Promise<void> {
+    if (this.owner) await takeOfferedBuild(this.site.machine.cacheDir, this.owner, this.root, modules);
+  }
+
   async build(modules: readonly string[], signal?: AbortSignal): Promise<BuildOutcome> {
     const listed = await this.knownModules();
+    this.lastBuild = new LastBuild(this.root);
     const outcome = await this.lake.run(["build", ...modules.map(moduleTarget)], signal);
     if (outcome.kind !== "exited") return outcome;
     const diagnostics = lakeDiagnostics(outcome);
@@ -113,37 +127,36 @@ export class LeanProject implements Project {
       return { kind: "failed", diagnostics: errors.map((error) => this.explain(error, listed)) };
     }
     const warnings = diagnostics.filter(({ file, message }) => file && !isHoleWarning(message));
-    this.unfinishedFiles = new Set(diagnostics.filter(({ message }) => isHoleWarning(message)).map(({ file }) => file));
-    return { kind: "built", modules: withImports(modules, listed), warnings };
+    const built = withImports(modules, listed);
+    this.lastBuild = new LastBuild(this.root, new Set(built.map(({ name }) => name)), diagnostics);
+    return { kind: "built", modules: built, warnings };
   }
 
   async audit(
     modules: readonly Pick<Module, "name" | "file">[],
     earlier: ReadonlyMap<string, AuditedModule>,
   ): Promise<AuditedModule[]> {
+    const { lastBuild } = this;
     const audited = await auditModules(this.site, modules, earlier);
     const complaints = audited.flatMap(({ audit }) => audit.rejected.map(({ detail }) => detail));
     if (complaints.length > 0) {
       await this.lake.ruleOutDamage(complaints.join("\n"));
       return audited;
     }
-    return Promise.all(
-      audited.map((one) => this.withExamples(one, earlier.get(one.module.name)?.module.examples, audited)),
-    );
+    for (const { module } of audited) lastBuild.noteAudited(module);
+    return this.withExamples(audited, async ({ module }) => earlier.get(module.name)?.module.examples);
   }
 
   followExamples(audited: readonly AuditedModule[]): Promise<AuditedModule[]> {
-    const follow = async (one: AuditedModule): Promise<AuditedModule> => {
-      const { module, audit } = one;
+    return this.withExamples(audited, async ({ module, audit }) => {
       const hasHole = audit.records.some(hasOwnHole) || Boolean(audit.looseHoles?.length);
-      if (!hasHole && !this.unfinishedFiles.has(module.file)) return one;
-      return this.withExamples(one, unfinishedExamplesOf(await this.openModule(module).rows(), module.file), audited);
-    };
-    return Promise.all(audited.map(follow));
+      if (!hasHole && !this.lastBuild.warnedOfHole(module)) return undefined;
+      return unfinishedExamplesOf(await this.openModule(module).rows(), module.file);
+    });
   }
 
   async setAside(module: Pick<Module, "name" | "file">, missing: readonly string[]): Promise<SetAside | undefined> {
-    const outcome = await this.lake.run(["setup-file", module.file]);
+    const outcome = await this.runSetUp(module.file);
     if (!hasSucceeded(outcome)) return undefined;
     const source = readSource(this.root, module.file);
     if (!isUtf8(source) || source.toString().startsWith(BYTE_ORDER_MARK)) return undefined;
@@ -180,17 +193,23 @@ export class LeanProject implements Project {
   /** Builds the imports of a file, which need be in no target. Gives where they lie, and what Lake printed. */
   async setUpFile(file: string, signal: AbortSignal): Promise<{ site: LeanSite; outcome: LakeOutcome }> {
     await this.knownModules();
-    return { site: this.site, outcome: await this.lake.run(["setup-file", file], signal) };
+    return { site: this.site, outcome: await this.runSetUp(file, signal) };
   }
 
   private knownModules(): Promise<ListedModule[]> {
     return this.listed ?? this.modules();
   }
 
+  /** It builds the file's imports as their texts now stand, which may be other texts than were audited. */
+  private runSetUp(file: string, signal?: AbortSignal): Promise<LakeOutcome> {
+    this.lastBuild.forgetAudits();
+    return this.lake.run(["setup-file", file], signal);
+  }
+
   /** Builds a module's imports, and gives what Lean needs to elaborate it. */
   private async setUp(module: Module): Promise<unknown> {
     await this.knownModules();
-    const outcome = await this.lake.run(["setup-file", module.file]);
+    const outcome = await this.runSetUp(module.file);
     return JSON.parse(lakeOutput(outcome, `building the imports of ${module.name}`));
   }
 
@@ -198,24 +217,38 @@ export class LeanProject implements Project {
   private openModule(module: Module): LeanModule {
     const source = readSource(this.root, module.file);
     const key = hashOf(module.name, module.scope, source);
-    const opened = this.opened.get(key) ?? new LeanModule(this.site, module, source, () => this.setUp(module));
+    const setUp = async (): Promise<unknown> => this.lastBuild.setUp(module, source) ?? this.setUp(module);
+    const built = (): { isBuilt: boolean; warnedLines?: number[] } => ({
+      isBuilt: artifactOf(this.site, module.name) === module.artifact,
+      warnedLines: this.lastBuild.warnedLines(module, source),
+    });
+    const opened = this.opened.get(key) ?? new LeanModule(this.site, module, source, setUp, { built });
     this.opened.set(key, opened);
     return opened;
   }
 
-  /** The module with these examples followed, and with their records as its text now stands. */
+  /** The modules with the examples that are named for each followed, and with their records as the texts now stand. */
   private async withExamples(
-    audited: AuditedModule,
-    examples: Module["examples"],
     all: readonly AuditedModule[],
-  ): Promise<AuditedModule> {
-    if (!examples) return audited;
-    const examplesIn = examples.length > 0 ? hashOf(readSource(this.root, audited.module.file)) : "";
-    if (audited.module.examplesIn === examplesIn) return audited;
-    const module = { ...audited.module, examples, examplesIn };
-    if (examples.length === 0) return { ...audited, module };
-    const built = await this.openModule(module).keptExamples(examples.map(({ ordinal }) => ordinal));
-    return withExampleRecords({ ...audited, module }, await replayExamples(this.site, module, built), all);
+    examplesOf: (one: AuditedModule) => Promise<Module["examples"]>,
+  ): Promise<AuditedModule[]> {
+    const kept: KeptExamples[] = [];
+    const follow = async (audited: AuditedModule): Promise<AuditedModule> => {
+      const examples = await examplesOf(audited);
+      if (!examples) return audited;
+      const examplesIn = examples.length > 0 ? hashOf(readSource(this.root, audited.module.file)) : "";
+      if (audited.module.examplesIn === examplesIn) return audited;
+      const module = { ...audited.module, examples, examplesIn };
+      const ordinals = examples.map(({ ordinal }) => ordinal);
+      if (ordinals.length > 0) kept.push({ module, built: await this.openModule(module).keptExamples(ordinals) });
+      return { ...audited, module };
+    };
+    const followed = await Promise.all(all.map(follow));
+    const replays = await replayExamples(this.site, kept);
+    return followed.map((one) => {
+      const replayed = replays.get(one.module.name);
+      return replayed ? withExampleRecords(one, replayed, all) : one;
+    });
   }
 
   /** Lean's own error at a byte order mark does not name the cause. */

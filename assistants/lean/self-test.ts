@@ -55,8 +55,8 @@ async function audit(
 ): Promise<AuditAnswer> {
   const options = { cwd: folder, env: environment(toolchain, folder), reject: false };
   await execa(join(toolchain.prefix, "bin/lean"), [`${name}.lean`, "-o", `${name}.olean`], options);
-  const { failed, stdout } = await execa(program, [...words, "audit", name, folder], options);
-  return failed ? {} : JSON.parse(stdout);
+  const { failed, stdout } = await execa(program, [...words, "audit", folder, name], options);
+  return failed ? {} : JSON.parse(stdout)[0];
 }
 
 function judgesHonestModule({ records = [] }: AuditAnswer): boolean {

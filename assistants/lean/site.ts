@@ -7,6 +7,8 @@ import { leanEnvironment, type Toolchain } from "./toolchain.js";
 
 /** Where Lake puts a project's built modules. */
 export const OLEANS = ".lake/build/lib/lean";
+/** Where it puts their C code, and what it told Lean in order to build each. */
+export const INTERMEDIATES = ".lake/build/ir";
 
 /** A Lean project on this worker's disk, with all that it takes to run Lean there. */
 export interface LeanSite {
@@ -39,12 +41,12 @@ export function readableFolders(site: Pick<ToolSite, "root" | "dependencies">): 
 }
 
 /** How to run our tool with these arguments in the sandbox, where it can write nothing. */
-export function confine(site: ToolSite, words: string[]): Confinement {
+export function confine(site: ToolSite, words: string[], threads = site.machine.cpus): Confinement {
   return {
     argv: [...site.tool.argv, ...words],
     cwd: site.root,
     env: {
-      ...leanEnvironment(site.toolchain, site.machine.cpus),
+      ...leanEnvironment(site.toolchain, threads),
       // The project comes last, so that nothing it built can stand in for the toolchain or a dependency.
       LEMMAFLEET_SEARCH_PATH: [...site.searchPath, join(site.root, OLEANS)].join(delimiter),
     },

@@ -28,9 +28,14 @@ async function removeRun({ client }: Fleet, run: string): Promise<void> {
   await client.call("ControlRun", { run, action: { kind: "remove" } });
 }
 
-/** Has the fleet build and index a project under a key of its own, with no prover, and then forgets that run. */
+/** A dry run has a key of its own, so that it never joins a real one. */
+export function dryRunKey(): string {
+  return `dry-run-${randomBytes(KEY_BYTES).toString("hex")}`;
+}
+
+/** Has the fleet build and index a project with no prover, and then forgets that run. */
 async function findHoles(fleet: Fleet, options: Options, launch: Launch): Promise<RunReport | undefined> {
-  const run = `dry-run-${randomBytes(KEY_BYTES).toString("hex")}`;
+  const run = launch.key;
   const settings = { ...launch.settings, provers: [], budget: null };
   try {
     const last = await submitAndFollow(

@@ -4,7 +4,7 @@ import { withFleet } from "../fleet/connect.js";
 import { keepWarmSeconds, projectSettings, readOptions } from "../settings.js";
 import { warn } from "../terminal.js";
 import { conclude } from "./conclude.js";
-import { dryRun } from "./dry-run.js";
+import { dryRun, dryRunKey } from "./dry-run.js";
 import { identityOf, subjectOf } from "./place.js";
 import { guidanceOf, onBrokenOf, proversOf, runKey, runSettings, scopeOf, withEffort } from "./settings.js";
 import { type Launch, submitAndFollow, withRunFleet } from "./submit.js";
@@ -25,7 +25,7 @@ export async function proveOnFleet(path: string | undefined, command: Command): 
   const packing = packOrigin(project, warn);
   // Packing goes on while the fleet starts. A failure is reported where it is awaited, and must not count as unhandled.
   packing.catch(() => {});
-  const key = runKey(root, "prove", { ...scope, place: identityOf(project, place) });
+  const key = options.dryRun ? dryRunKey() : runKey(root, "prove", { ...scope, place: identityOf(project, place) });
   if (!options.coordinator) await layout.offerDependencies?.(root, options.cacheDir, key, warn);
   const launch: Launch = {
     key,

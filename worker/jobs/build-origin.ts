@@ -61,6 +61,7 @@ export class OriginBuilder {
     const listed = await this.listModules();
     if (!listed) return undefined;
     this.modules = this.wanted(listed);
+    await this.workspace.project.takeOfferedBuild?.(this.modules.map(({ name }) => name));
     for (const [file, { error }] of this.emptied) {
       const module = this.modules.find((one) => one.file === file);
       if (module) this.leaveOut(module, this.isExcluded(module) ? undefined : error);

@@ -67,8 +67,9 @@ export const indexJob: Handler<IndexJobSpec> = async (spec, job) => {
   machine.announce("building the project");
   const isDone = await workspaces.read(null, (shared) => {
     // The folder for the first batch gets ready meanwhile. What fails there fails here too, or in that batch.
-    const ready = workspaces.edit(null, ({ project }) => project.modules()).catch(() => {});
-    return indexIn(shared, spec, job, false).finally(() => ready);
+    const indexing = indexIn(shared, spec, job, false);
+    const ready = workspaces.edit(null, async ({ project }) => project.learnFrom?.(shared.project)).catch(() => {});
+    return indexing.finally(() => ready);
   });
   if (isDone) return;
   machine.announce("setting aside what does not compile");

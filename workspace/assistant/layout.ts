@@ -38,7 +38,8 @@ export interface Layout {
   packageFiles(root: string, files: readonly string[]): string[];
   /**
    * Lets checkouts of one `owner` on this machine use, read-only, the dependencies that the user has already built.
-   * That is `root` itself, unless a run's key is given. `warn` is told if they plainly cannot serve.
+   * That is `root` itself, unless a run's key is given. `warn` is told if they plainly cannot serve. A run is offered
+   * the project's own build too.
    */
   offerDependencies?(root: string, cacheDir: string, owner?: string, warn?: (text: string) => void): Promise<void>;
 }

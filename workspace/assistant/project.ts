@@ -56,11 +56,15 @@ export interface Project {
   libraries: Record<string, string>;
   /** The modules of the default targets, with the project's modules that each imports. Nothing is built. */
   modules(): Promise<Pick<Module, "name" | "file" | "imports">[]>;
+  /** Takes over what another checkout of the same commit has listed, or is listing. */
+  learnFrom?(other: Project): Promise<void>;
   /**
    * Why a model's edits, which are on the disk, may not be built: they could run code or switch a check off. It comes
    * after `modules` and before any build. `citations` are texts that the edits must be free to hold in comments.
    */
   guard(edits: readonly FileEdit[], options: GuardOptions): Promise<Failure | ProcessFailure | undefined>;
+  /** Before the first build: takes what the checkout's owner has offered of a build of these modules. */
+  takeOfferedBuild?(modules: readonly string[]): Promise<void>;
   /** Builds these modules and their imports in the sandbox. Holes are no failure. Diagnostics name file and line. */
   build(modules: readonly string[], signal?: AbortSignal): Promise<BuildOutcome>;
   /**

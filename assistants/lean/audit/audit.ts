@@ -1,7 +1,8 @@
-// Audits built Lean modules. Each is replayed in a process of its own, which also says what it imports, and those of
-// the project are audited in turn. A module's records are made only after those of its imports, because its statement
+// Audits built Lean modules. The replay of each also says what it imports, and those of the project are audited
+// in turn. A module's records are made only after those of its imports, because its statement
 // hashes are made from theirs. An earlier audit is kept if neither the module's built files nor its scope have changed.
 import { join } from "node:path";
+import { setImmediate as letOthersRun } from "node:timers/promises";
 import { ANYWHERE, type AuditRecord, type ModuleAudit } from "../../../core/judge/audit.js";
 import { declarationId, isExampleName, type Module, nameOf } from "../../../core/project.js";
 import type { AuditedModule } from "../../../workspace/assistant.js";
@@ -10,10 +11,10 @@ import { readPlain } from "../../../workspace/plain-files.js";
 import { withStatements } from "../../statements.js";
 import { type LeanSite, modulePath, OLEANS } from "../site.js";
 import { withoutLibraryHomes } from "./library-homes.js";
-import { type KernelReplay, replay } from "./replay.js";
+import { type KernelReplay, replayAll, takeReplay } from "./replay.js";
 
 /** A hash of the module's built files. Its source would not do: one module's build can overwrite another's outputs. */
-async function artifactOf(site: LeanSite, name: string): Promise<string> {
+export function artifactOf(site: LeanSite, name: string): string {
   const parts = ["", ".server", ".private"].map((part) => join(OLEANS, `${modulePath(name)}.olean${part}`));
   return hashOf(...parts.map((path) => readPlain(site.root, path) ?? ""));
 }
@@ -94,6 +95,11 @@ export function withExampleRecords(
   return { module, audit: { ...audit, records: [...named, ...records] } };
 }
 
+/** A hash of all that a module sees through its imports. */
+function scopeOf(site: LeanSite, imported: readonly AuditedModule[]): string {
+  return hashOf(site.key, ...imported.flatMap(({ module }) => [module.name, module.artifact, module.scope]));
+}
+
 /** Audits the listed modules, and all of the project's that they import. */
 export async function auditModules(
   site: LeanSite,
@@ -104,19 +110,47 @@ export async function auditModules(
   const started = new Map<string, Promise<AuditedModule>>();
   const upstream = new Map<string, AuditRecord>();
 
-  /** Waits for the audits of the imports, and gives a hash of all that a module sees through them. */
-  async function auditImports(imports: readonly string[]): Promise<string> {
-    const imported = await Promise.all(imports.map(auditOnce));
-    return hashOf(site.key, ...imported.flatMap(({ module }) => [module.name, module.artifact, module.scope]));
+  const artifacts = new Map<string, string>();
+  const kept = new Map<string, AuditedModule | undefined>();
+
+  function artifactOnce(name: string): string {
+    const artifact = artifacts.get(name) ?? artifactOf(site, name);
+    artifacts.set(name, artifact);
+    return artifact;
   }
 
-  async function auditModule(name: string): Promise<AuditedModule> {
-    const artifact = await artifactOf(site, name);
+  /** The module's earlier audit, if that still holds, as do those of all that it imports. */
+  function keptAudit(name: string): AuditedModule | undefined {
+    if (kept.has(name)) return kept.get(name);
+    kept.set(name, undefined);
     const old = earlier.get(name);
-    if (old?.module.artifact === artifact && (await auditImports(old.module.imports)) === old.module.scope) return old;
-    const replayed = await replay(site, name);
+    if (old?.module.artifact !== artifactOnce(name)) return undefined;
+    const imported = old.module.imports.flatMap((one) => keptAudit(one) ?? []);
+    if (imported.length === old.module.imports.length && scopeOf(site, imported) === old.module.scope)
+      kept.set(name, old);
+    return kept.get(name);
+  }
+
+  // Hashing a large build takes a while, and a worker that is silent for long loses its jobs.
+  for (const name of files.keys()) {
+    artifactOnce(name);
+    await letOthersRun();
+  }
+  const changed = [...files.keys()].filter((name) => !keptAudit(name));
+  const replays = await replayAll(site, changed);
+
+  async function auditModule(name: string): Promise<AuditedModule> {
+    const old = keptAudit(name);
+    if (old) {
+      await Promise.all(old.module.imports.map(auditOnce));
+      return old;
+    }
+    // A built file may import a module that its source does not.
+    const replayed = takeReplay(replays.has(name) ? replays : await replayAll(site, [name]), name);
     const imports = [...new Set(replayed.imports)];
-    const scope = await auditImports(imports);
+    const scope = scopeOf(site, await Promise.all(imports.map(auditOnce)));
+    const artifact = artifactOnce(name);
+    await letOthersRun();
     return {
       module: { name, file: files.get(name) ?? `${modulePath(name)}.lean`, imports, artifact, scope },
       audit: moduleAuditOf(name, site.acrossUpgrade ? withoutLibraryHomes(replayed) : replayed, upstream),
@@ -126,10 +160,13 @@ export async function auditModules(
   function auditOnce(name: string): Promise<AuditedModule> {
     const audited =
       started.get(name) ??
-      auditModule(name).then((result) => {
-        for (const record of result.audit.records) upstream.set(record.id, record);
-        return result;
-      });
+      // The module is noted as started before its audit can lead back to it.
+      Promise.resolve(name)
+        .then(auditModule)
+        .then((result) => {
+          for (const record of result.audit.records) upstream.set(record.id, record);
+          return result;
+        });
     started.set(name, audited);
     return audited;
   }

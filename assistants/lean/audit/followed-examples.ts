@@ -6,19 +6,28 @@ import { declarationId, type Module } from "../../../core/project.js";
 import { hashOf } from "../../../workspace/hash.js";
 import { removePlain, writePlain } from "../../../workspace/plain-files.js";
 import { type LeanSite, OLEANS } from "../site.js";
-import { type KernelReplay, replay } from "./replay.js";
+import { type KernelReplay, type Replays, replayAll, takeReplay } from "./replay.js";
 
 const NAME_HASH_LENGTH = 16;
 
-/** `built` is what `tool/LemmafleetTool/Forgotten.lean` made of the module. The records have the examples' own ids. */
-export async function replayExamples(site: LeanSite, module: Module, built: Buffer): Promise<KernelReplay> {
-  const holder = `LemmafleetExamples_${hashOf(module.name).slice(0, NAME_HASH_LENGTH)}`;
-  const path = join(OLEANS, `${holder}.olean`);
-  writePlain(site.root, path, built);
-  const replayed = await replay(site, holder).finally(() => removePlain(site.root, path));
+export interface KeptExamples {
+  module: Module;
+  /** What `tool/LemmafleetTool/Forgotten.lean` made of the module. */
+  built: Buffer;
+}
+
+function holderOf(module: Module): string {
+  return `LemmafleetExamples_${hashOf(module.name).slice(0, NAME_HASH_LENGTH)}`;
+}
+
+function pathOf(module: Module): string {
+  return join(OLEANS, `${holderOf(module)}.olean`);
+}
+
+function withOwnIds(module: Module, replayed: KernelReplay): KernelReplay {
   const ids = new Map(
     module.examples?.map(({ ordinal, name }) => [
-      declarationId(holder, `LemmafleetExample.n${ordinal}`),
+      declarationId(holderOf(module), `LemmafleetExample.n${ordinal}`),
       declarationId(module.name, name),
     ]),
   );
@@ -27,4 +36,16 @@ export async function replayExamples(site: LeanSite, module: Module, built: Buff
     .filter(({ id }) => ids.has(id))
     .map((record) => ({ ...record, id: renamed(record.id), holes: record.holes.map(renamed) }));
   return { ...replayed, records, writtenHoles: [] };
+}
+
+/** By module. The records have the examples' own ids. */
+export async function replayExamples(site: LeanSite, kept: readonly KeptExamples[]): Promise<Replays> {
+  const modules = kept.map(({ module }) => module);
+  try {
+    for (const { module, built } of kept) writePlain(site.root, pathOf(module), built);
+    const replays = await replayAll(site, modules.map(holderOf));
+    return new Map(modules.map((module) => [module.name, withOwnIds(module, takeReplay(replays, holderOf(module)))]));
+  } finally {
+    for (const module of modules) removePlain(site.root, pathOf(module));
+  }
 }

@@ -37,6 +37,8 @@ interface Loading {
   loaded?: Buffer;
   /** It elaborates none of the commands. */
   importsOnly?: boolean;
+  /** Asked once the imports are built. What it tells lets the process skip finished proofs. */
+  built?(): { isBuilt: boolean; warnedLines?: number[] };
 }
 
 /**
@@ -71,7 +73,10 @@ export class LeanModule {
   /** The module as if `text` stood at its end. It keeps the same process, which never loads that text. */
   followedBy(text: string): LeanModule {
     const source = Buffer.concat([this.source, Buffer.from(text)]);
-    return new LeanModule(this.site, this.module, source, this.setup, { loaded: this.source });
+    return new LeanModule(this.site, this.module, source, this.setup, {
+      loaded: this.source,
+      built: this.loading.built,
+    });
   }
 
   /** From an offset in the file to one in the text that Lean reads. */
@@ -142,8 +147,9 @@ export class LeanModule {
   /** A `keySuffix` asks for a process apart from the usual one. */
   withResident<T>(work: (resident: Answerer) => Promise<T>, keySuffix = ""): Promise<T> {
     const start = async (): Promise<LeanResident> => {
-      const { importsOnly } = this.loading;
-      const request = { source: this.text, file: this.module.file, setup: await this.setup(), importsOnly };
+      const { importsOnly, built } = this.loading;
+      const setup = await this.setup();
+      const request = { source: this.text, file: this.module.file, setup, importsOnly, ...built?.() };
       return startResident(this.site, "serve", request);
     };
     return this.site.machine.residents.use({ key: this.key + keySuffix, module: this.module.name, start }, work);

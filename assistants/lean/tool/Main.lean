@@ -9,13 +9,13 @@ unsafe def main (arguments : List String) : IO UInt32 := do
   | ["serve"] => LemmafleetTool.serve
   | ["live"] => LemmafleetTool.Live.serve
   | ["judge"] => LemmafleetTool.Judge.serve
-  | ["audit", module, outputs] =>
-    IO.println (← LemmafleetTool.audit module.toName outputs).compress
+  | "audit" :: outputs :: modules =>
+    IO.println (← LemmafleetTool.audit outputs (modules.map (·.toName))).compress
     (← IO.getStdout).flush
   | ["examples"] =>
     -- A line of its own, whatever an imported module's initializer has printed.
     IO.println s!"\n{(← LemmafleetTool.unfinishedExamples).compress}"
     (← IO.getStdout).flush
-  | _ => throw <| IO.userError "usage: tool serve | tool live | tool judge | tool audit MODULE OUTPUTS | tool examples"
+  | _ => throw <| IO.userError "usage: tool serve | tool live | tool judge | tool audit OUTPUTS MODULE... | tool examples"
   -- Returning would wait for any thread that is still checking.
   IO.Process.exit 0

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { execa } from "execa";
@@ -41,6 +41,11 @@ beforeAll(async () => {
     "Demo/Parts.lean": `module\npublic section\n${source("Honest")}`,
     "Demo/Macros.lean": 'macro "claim " t:term : command => `(example : $t := sorry)\n',
     "Demo/Claims.lean": "import Demo.Macros\nclaim 2 = 3\n",
+    "Demo/Wide.lean": "import Std.Time.Duration\ndef wait := Std.Time.Duration.ofSeconds 1\n",
+    "Demo/Narrow.lean": "def Std.Time.Duration := 1\n",
+    "Demo/Left.lean": "theorem same : True := sorry\n",
+    "Demo/Right.lean": "theorem same : True := trivial\n",
+    "Demo/AboveLeft.lean": "import Demo.Left\ntheorem above : True := same\n",
     "Demo/Edited.lean": FINISHED,
     "Demo/Reopened.lean": FINISHED.replace("Nat.one_pos", "sorry").replaceAll("by decide", "sorry"),
     "Demo/Closed.lean": FINISHED.replace("2 := sorry", "2 := Nat.two_pos").replace(":= sorry", ":= both"),
@@ -53,17 +58,7 @@ function buildOf(audited) {
 const built = (...names: string[]) => buildOf(modules.filter(({ module }) => names.includes(module.name.slice(5))));
 
 describe("a built file that was altered", () => {
-  beforeAll(async () => {
-    const { prefix } = await obtainToolchain(TOOLCHAIN, machine);
-    await execa(join(prefix, "bin/lean"), ["--run", fixture("Forge"), join(lean.root, OLEANS, "Demo")]);
-  });
-
-  async function auditOf(name: string) {
-    const [{ audit }] = await lean.project.audit([{ name: `Demo.${name}`, file: `Demo/${name}.lean` }], new Map());
-    return audit;
-  }
-
-  it.each([
+  const FORGERIES = [
     ["Quotient", "lie", "four constants make up the quotient"],
     ["Stowaway", "lie", "already been declared"],
     ["Flag", "Two", "Two that is not what the kernel made"],
@@ -83,15 +78,45 @@ describe("a built file that was altered", () => {
     ["Text", "lie", "malformed string"],
     ["FieldIndex", "lie", "malformed index"],
     ["Binder", "lie", "malformed flag"],
-  ])("is refused for %s, naming %s", async (name, culprit, detail) => {
-    expect((await auditOf(name)).rejected).toEqual([
+  ];
+  const HONEST = ["Copy", "HonestSecondTheorem", "HonestExport"];
+
+  // They are audited together, so none may have a say in another's verdict.
+  let audited;
+  beforeAll(async () => {
+    const { prefix } = await obtainToolchain(TOOLCHAIN, machine);
+    await execa(join(prefix, "bin/lean"), ["--run", fixture("Forge"), join(lean.root, OLEANS, "Demo")]);
+    const names = [...FORGERIES.map(([name]) => name), ...HONEST];
+    const listed = names.map((name) => ({ name: `Demo.${name}`, file: `Demo/${name}.lean` }));
+    audited = await lean.project.audit(listed, new Map());
+  });
+  const auditOf = (name: string) => audited.find(({ module }) => module.name === `Demo.${name}`).audit;
+
+  it("is refused if it cannot be read, and does not take the others of its process with it", async () => {
+    writeFileSync(join(lean.root, OLEANS, "Demo/Garbage.olean"), "not a module");
+    const listed = ["Copy", "Garbage"].map((name) => ({ name: `Demo.${name}`, file: `Demo/${name}.lean` }));
+    const both = await lean.project.audit(listed, new Map());
+    expect(both.map(({ audit }) => audit.rejected.length)).toEqual([0, 1]);
+  });
+
+  it.each(FORGERIES)("is refused for %s, naming %s", (name, culprit, detail) => {
+    expect(auditOf(name).rejected).toEqual([
       { id: `Demo.${name}:${culprit}`, reason: "kernel-rejected", detail: expect.stringContaining(detail) },
     ]);
   });
 
-  it.each(["Copy", "HonestSecondTheorem", "HonestExport"])("is accepted for %s", async (name) => {
-    expect((await auditOf(name)).rejected).toEqual([]);
+  it.each(HONEST)("is accepted for %s", (name) => {
+    expect(auditOf(name).rejected).toEqual([]);
   });
+});
+
+it("shows a module its own imports alone, whichever modules are audited with it", () => {
+  const { records, rejected } = built("Wide", "Narrow", "Left", "Right", "AboveLeft").audit;
+  expect(rejected).toEqual([]);
+  expect(records.get("Demo.Narrow:Std.Time.Duration")).toMatchObject({ kind: "definition" });
+  expect(records.get("Demo.Left:same")).toMatchObject({ hole: true });
+  expect(records.get("Demo.Right:same")).toMatchObject({ hole: false, axioms: [] });
+  expect(records.get("Demo.AboveLeft:above").uses).toEqual(["Demo.Left:same"]);
 });
 
 it("accepts a `module` file, whose first part shows most constants as axioms", () => {

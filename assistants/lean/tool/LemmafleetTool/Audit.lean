@@ -1,6 +1,7 @@
 import LemmafleetTool.Canonical
+import LemmafleetTool.Imports
 import LemmafleetTool.Replay
-/-! Audits one built module. Its file is read as data and replayed in the kernel: none of the project's code runs. -/
+/-! Audits built modules. Each file is read as data and replayed in the kernel: none of the project's code runs. -/
 namespace LemmafleetTool
 open Lean Meta
 
@@ -143,37 +144,72 @@ def recordsOf (origins : Origins) (known : Std.HashMap Name Support) (imported :
   let shown := supports.foldl (· ++ ·.holes) {}
   return (records, (writtenHoles data.constants shown |>.run origins |>.run' known).run)
 
-unsafe def auditOrReject (module : Name) (outputs : String) : AuditM Json := do
-  let isBuiltHere (name : Name) : IO Bool := return (← findOLean name).toString.startsWith outputs
-  unless ← isBuiltHere module do reject module s!"{module} has the name of a module of a dependency"
-  let built ← readBuilt module
+/-- What the modules of one process share. -/
+structure Shared where
+  base : Base
+  /-- What the constants of the base rest on, as far as an audit has found that out. -/
+  supports : IO.Ref (Std.HashMap Name Support)
+
+/-- A module that waits for its audit. -/
+structure Subject where
+  module : Name
+  raw : Array ModuleData
+  reached : Reached
+
+unsafe def subjectOf (outputs : Outputs) (module : Name) : AuditM Subject := do
+  unless ← outputs.holds module do reject module s!"{module} has the name of a module of a dependency"
+  let raw ← outputs.parts module
+  return { module, raw, reached := ← outputs.reach (← importsOf module raw) }
+
+unsafe def auditSubject (shared : Shared) (subject : Subject) : AuditM Json := do
+  let { module, reached, raw } := subject
+  let base := shared.base
+  let built ← rebuild module raw
   let data := built.whole
-  let imports ← (data.imports.map (·.module)).filterM (isBuiltHere ·)
-  let (_, loaded) ← (importModulesCore data.imports).run
-  let imported ← finalizeImport loaded data.imports {} (leakEnv := true) (loadExts := false)
-  if imported.header.moduleNames.contains module then reject module "it imports itself"
+  let imports := data.imports.map (·.module) |>.filter (!reached.outside.contains ·)
+  if reached.seen.contains module || base.imports.contains module then reject module "it imports itself"
   if let some name := data.constNames.find? reservedNames.contains then reject name "only Lean may declare this name"
-  checkSecondCopies imported.toKernelEnv data.constants
-  let itself : Array Import := #[{ module }]
-  let (_, loaded) ← (importModulesCore itself).run loaded
-  let env ← finalizeImport loaded itself {} (leakEnv := true) (loadExts := false)
-  let moduleNames := env.header.moduleNames
-  let inProject ← moduleNames.mapM (isBuiltHere ·)
-  let own := (env.header.moduleData.zip inProject).filter (·.2) |>.map (·.1)
-  let origins : Origins := { env, current := module, inProject, moduleNames, ranges := .ofArray (own.flatMap rangesOf) }
-  let (native, known) := (data.constants.findM? callsCompiler |>.run origins |>.run {}).run
+  let beneath ← base.beneath reached.own
+  let imported := base.holding beneath data.imports
+  checkSecondCopies imported data.constants
+  let whole ← beneath.add module data
+  let inBase := (base.env.header.moduleData.zip base.inProject).filter (·.2) |>.map (·.1)
+  let own := inBase ++ reached.own.map (·.2) |>.push data
+  let origins : Origins := {
+    env := .ofKernelEnv (base.holding whole data.imports), current := module, homes := whole.homes
+    inProject := base.inProject, moduleNames := base.moduleNames, ranges := .ofArray (own.flatMap rangesOf) }
+  let mayShare := !whole.hidesBase && inBase.isEmpty
+  let known ← if mayShare then shared.supports.get else pure {}
+  let (native, known) := (data.constants.findM? callsCompiler |>.run origins |>.run known).run
   if let some info := native then
     let detail := "it rests on the axiom Lean.trustCompiler: only its compiled code could check it"
     throw { culprit := info.name, reason := "axiom", detail : Rejection }
-  discard <| (replay imported.toKernelEnv built).adapt fun (rejection : Rejection) =>
+  if mayShare then shared.supports.set (known.filter fun name _ => origins.isOutside name)
+  discard <| (replay imported built).adapt fun (rejection : Rejection) =>
     { rejection with culprit := (origins.owner? rejection.culprit).getD rejection.culprit }
-  let (records, holes) ← recordsOf origins known imported data
+  let (records, holes) ← recordsOf origins known (.ofKernelEnv imported) data
   return json% { imports: $(imports.map toString), records: $records, writtenHoles: $holes }
 
-unsafe def audit (module : Name) (outputs : String) : IO Json := do
-  match ← (auditOrReject module outputs).run with
-  | .ok answer => return answer
-  | .error { culprit, reason, detail } =>
-    return json% { rejected: { name: $(toString (privateToUserName culprit)), reason: $reason, detail: $detail } }
+def Rejection.json (rejection : Rejection) : Json :=
+  json% { rejected: { name: $(toString (privateToUserName rejection.culprit)), reason: $(rejection.reason), detail: $(rejection.detail) } }
+
+/--
+One answer for each module. The first that can be read settles the base, and those that need another are answered with
+`null`. The modules are audited side by side.
+-/
+unsafe def audit (folder : String) (modules : List Name) : IO Json := do
+  let outputs : Outputs := { folder, read := ← IO.mkRef {} }
+  let subjects ← modules.toArray.mapM (subjectOf outputs · |>.run)
+  let first := (subjects.findSome? (·.toOption)).elim {} (·.reached)
+  let shared : Shared := { base := ← Runtime.markPersistent (← Base.load outputs first), supports := ← IO.mkRef {} }
+  let answer : Except Rejection Subject → IO Json
+    | .error rejection => pure rejection.json
+    | .ok subject => do
+      unless shared.base.fits subject.reached do return .null
+      match ← (auditSubject shared subject).run with
+      | .ok records => return records
+      | .error rejection => return rejection.json
+  let tasks ← subjects.mapM fun subject => (IO.asTask (answer subject) : BaseIO _)
+  return .arr (← tasks.mapM (IO.ofExcept ·.get))
 
 end LemmafleetTool

@@ -1,39 +1,7 @@
 import LemmafleetTool.Load
-/-! The bodies of a command, which are what a patch replaces, and the constants that they belong to. -/
+/-! The constants that the bodies of a command belong to. -/
 namespace LemmafleetTool
 open Lean Elab
-
-def isBody (stx : Syntax) : Bool :=
-  [``Parser.Command.declValSimple, ``Parser.Command.declValEqns, ``Parser.Command.whereStructInst].contains stx.getKind
-
-def isStructure (holder : Syntax) : Bool := holder.isOfKind ``Parser.Command.structure
-
-partial def defaultsIn (stx : Syntax) : Array Syntax :=
-  if stx.isOfKind ``Parser.Term.binderDefault then #[stx] else stx.getArgs.flatMap defaultsIn
-
-/-- The body of a structure reaches from the first default of a field to the last. -/
-def fieldDefaults (holder : Syntax) : Option Syntax := do
-  let defaults := defaultsIn (← holder.find? (·.isOfKind ``Parser.Command.structFields))
-  if defaults.isEmpty then none else mkNullNode defaults
-
-partial def apartFromDefaults (stx : Syntax) : Syntax :=
-  if stx.isOfKind ``Parser.Term.binderDefault then .missing else stx.modifyArgs (·.map apartFromDefaults)
-
-/-- Each body with the node that holds it. Looking for bodies, not for `theorem`, also finds a project's own `lemma`. -/
-partial def bodies (stx : Syntax) : Array (Syntax × Syntax) :=
-  if stx.isQuot then #[]
-  else if isStructure stx then (fieldDefaults stx).toArray.map (stx, ·)
-  else stx.getArgs.flatMap fun child =>
-    if isBody child then #[(stx, child)]
-    -- The body of an `opaque` is optional.
-    else if child.isOfKind nullKind && child.getNumArgs == 1 && isBody child[0] then #[(stx, child[0])]
-    else bodies child
-
-def isHole (stx : Syntax) : Bool :=
-  [``Parser.Term.sorry, ``Parser.Tactic.tacticSorry, ``Parser.Tactic.tacticAdmit].contains stx.getKind
-
-partial def holesIn (stx : Syntax) : Array Syntax :=
-  if isHole stx then #[stx] else if stx.isQuot then #[] else stx.getArgs.flatMap holesIn
 
 def hasSorry (info : ConstantInfo) : Bool :=
   info.type.hasSorry || (info.value? (allowOpaque := true)).any (·.hasSorry)
@@ -59,15 +27,13 @@ def namedBetween (fileMap : FileMap) (env : Environment) (added : Array Constant
     return (offset, (privateToUserName info.name).getNumParts, info)
   placed.getMax? (fun a b => a.1 < b.1 || (a.1 == b.1 && a.2.1 > b.2.1)) |>.map (·.2.2)
 
-def holdsExample (holder : Syntax) : Bool := holder.isOfKind ``Parser.Command.example
-
 /-- The name that Lean gives an `example` while it checks it. -/
 def isExampleName (name : Name) : Bool := (privateToUserName name).eraseMacroScopes matches .str _ "_example"
 
 /-- The constant that a body belongs to. -/
 def ownerOf (fileMap : FileMap) (env : Environment) (added : Array ConstantInfo) (holder body : Syntax) : Option ConstantInfo :=
   if holdsExample holder then added.find? (isExampleName ·.name)
-  else namedBetween fileMap env added (span holder).1 (if isStructure holder then (span holder[1]).2 else (span body).1)
+  else namedBetween fileMap env added (span holder).1 (if holdsStructure holder then (span holder[1]).2 else (span body).1)
 
 /-- A command must have been elaborated `withInfo` to have any. -/
 def treesOf (state : Command.State) : Array InfoTree :=

@@ -71,15 +71,16 @@ unsafe def outline (raw : ModuleData) : RebuildM ModuleData :=
 
 end Rebuild
 
+def blaming (culprit : Name) (context : Rebuild.Context) (rebuild : Rebuild.RebuildM α) : AuditM α := do
+  match ← (rebuild context).toBaseIO with
+  | .ok copy => return copy
+  | .error what => reject culprit s!"its built file holds a malformed {what}, which Lean cannot have written"
+
 unsafe def rebuildPart (module : Name) (context : Rebuild.Context) (raw : ModuleData) : AuditM ModuleData := do
-  let blaming {α : Type} (culprit : Name) (rebuild : Rebuild.RebuildM α) : AuditM α := do
-    match ← (rebuild context).toBaseIO with
-    | .ok copy => return copy
-    | .error what => reject culprit s!"its built file holds a malformed {what}, which Lean cannot have written"
-  let data ← blaming module (Rebuild.outline raw)
+  let data ← blaming module context (Rebuild.outline raw)
   unless data.constNames.size == data.constants.size do reject module "constants are filed under other names"
   let constants ← (data.constNames.zip data.constants).mapM fun (name, info) => do
-    let info ← blaming name (Rebuild.constant info)
+    let info ← blaming name context (Rebuild.constant info)
     unless info.name == name do reject name "another constant is filed under this name"
     return info
   return { data with constants }
@@ -90,11 +91,19 @@ structure Built where
   /-- The constants of the earlier parts, which are what Lean shows to another `module` file. -/
   exported : Array ConstantInfo
 
-unsafe def readBuilt (module : Name) : AuditM Built := do
+/-- A module's built files as they are mapped, with nothing checked. -/
+def readParts (module : Name) : IO (Array ModuleData) := do
   let file ← findOLean module
   let files ← #[file, OLeanLevel.server.adjustFileName file, OLeanLevel.private.adjustFileName file].filterM (·.pathExists)
+  return (← readModuleDataParts files).map (·.1)
+
+unsafe def importsOf (module : Name) (raw : Array ModuleData) : AuditM (Array Import) := do
+  let some whole := raw.back? | reject module "it is not built"
+  return (← blaming module { copies := ← IO.mkRef {} } (Rebuild.outline whole)).imports
+
+unsafe def rebuild (module : Name) (raw : Array ModuleData) : AuditM Built := do
   let context : Rebuild.Context := { copies := ← IO.mkRef {} }
-  let parts ← (← readModuleDataParts files).mapM (rebuildPart module context ·.1)
+  let parts ← raw.mapM (rebuildPart module context)
   let some whole := parts.back? | reject module "it is not built"
   -- An importer reads the other parts only if the first says so. We must replay what importers get.
   let isConsistent := parts.all fun part => part.isModule == whole.isModule && part.imports == whole.imports

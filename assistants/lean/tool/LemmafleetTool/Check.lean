@@ -128,7 +128,7 @@ def check (module : Loaded) (request : CheckRequest) (cancel : IO.CancelToken) :
       let spill := (stx.find? fun node => (span body).2 ≤ (span node).1 && (span node).1 < request.body.2).isSome
       if !whole || spill || (span body).2 > request.body.2 then
         return refuse <| .notAllowed "A patch holds proofs only: nothing may follow the body. Lemmas go among the helpers."
-      if isStructure holder && !original.any ((apartFromDefaults stx).structEq <| apartFromDefaults ·.stx) then
+      if holdsStructure holder && !original.any ((apartFromDefaults stx).structEq <| apartFromDefaults ·.stx) then
         return refuse <| .notAllowed "Only the defaults of a structure's fields may change. Write a tactic there as `(by ...)`."
       if let .error refusal := guardBody request.policy body (original.map (·.stx)) then return refuse refusal
     let before := state

@@ -1,3 +1,5 @@
+import LemmafleetTool.BodySyntax
+import LemmafleetTool.Finished
 import LemmafleetTool.Watchers
 /-! Elaborates a module once, and keeps the state around each of its commands. -/
 namespace LemmafleetTool
@@ -51,21 +53,45 @@ def messagesJson (log : MessageLog) : IO (Array Json) :=
     let severity := match message.severity with | .error => "error" | .warning => "warning" | .information => "info"
     return json% { severity: $severity, line: $(message.pos.line), message: $(← message.data.toString) }
 
-/-- Elaborates a trusted text to its end. -/
-def stepsFrom (input : Parser.InputContext) (parser : Parser.ModuleParserState) (state : Command.State) : IO (Array Step) := do
+/-- The state after a command whose proof is finished and need not be elaborated. Any other gives nothing. -/
+def skipProof (finished : Finished) (input : Parser.InputContext) (stx : Syntax) (state : Command.State) :
+    IO (Option Command.State) := do
+  let #[(holder, body)] := bodies stx | return none
+  unless (holesIn stx).isEmpty do return none
+  if holdsExample holder then
+    let isPlain := stx.isOfKind ``Parser.Command.declaration && warn.sorry.get state.scopes.head!.opts
+    return if isPlain && finished.hasNoWarning input.fileMap stx then some state else none
+  let some (short, built) := finished.shortened input.fileMap state.env stx holder body | return none
+  let scopes := state.scopes.modifyHead fun scope => { scope with opts := debug.skipKernelTC.set scope.opts true }
+  let after ← elaborate input short { state with scopes }
+  let isAsBuilt := (after.env.find? built.name).any (·.toConstantVal == built.toConstantVal)
+  let keepsScopes := after.scopes.length == state.scopes.length
+  return if isAsBuilt && keepsScopes && !after.messages.hasErrors then some { after with scopes := state.scopes, messages := {} } else none
+
+/-- Elaborates a trusted text to its end. Gives nothing if, with finished proofs skipped, a command fails. -/
+def stepsSkipping (finished : Option Finished) (input : Parser.InputContext) (parser : Parser.ModuleParserState)
+    (state : Command.State) : IO (Option (Array Step)) := do
   let mut state := state
   let mut parser := parser
   let mut steps := #[]
   repeat
     let (stx, next, _) := parseNext input parser state
     if Parser.isTerminalCommand stx then break
-    let elaborated ← elaborate input stx state
+    let skipped ← finished.bindM (skipProof · input stx state)
+    let elaborated ← skipped.getDM (elaborate input stx state)
+    if finished.isSome && elaborated.messages.hasErrors then return none
     let after := { elaborated with messages := {} }
     let warned := elaborated.messages.toArray.any (·.data.hasTag (· == `hasSorry))
     steps := steps.push { stx, before := state, after, warned }
     state := after
     parser := next
-  return steps
+  return some steps
+
+/-- A later command may read a proof, as `attribute [to_additive]` does. It then fails, and nothing is skipped. -/
+def stepsFrom (input : Parser.InputContext) (parser : Parser.ModuleParserState) (state : Command.State)
+    (finished : Option Finished := none) : IO (Array Step) := do
+  if let some steps ← stepsSkipping finished input parser state then return steps
+  return (← stepsSkipping none input parser state).getD #[]
 
 structure LoadRequest where
   /-- With line feeds alone, since that is how Lean reads a file. All offsets are into this text. -/
@@ -75,6 +101,10 @@ structure LoadRequest where
   setup : ModuleSetup
   /-- For a text that is not yet trusted: none of its commands is elaborated. -/
   importsOnly : Option Bool
+  /-- The module's built files were made from this very text. -/
+  isBuilt : Option Bool
+  /-- As in `Finished`. -/
+  warnedLines : Option (Array Nat)
   deriving FromJson
 
 unsafe def load (request : LoadRequest) : IO Loaded := do
@@ -82,6 +112,7 @@ unsafe def load (request : LoadRequest) : IO Loaded := do
   let input := Parser.mkInputContext request.source request.file
   let (header, start, log) ← Parser.parseHeader input
   setup.dynlibs.forM loadDynlib
+  installStandIn
   let (env, log) ← importHeader header setup log input
   if let some message := log.toArray.find? (·.severity matches .error) then
     throw <| IO.userError (← message.data.toString)
@@ -93,7 +124,8 @@ unsafe def load (request : LoadRequest) : IO Loaded := do
   let linters ← Command.lintersRef.swap #[]
   let mut steps := #[]
   unless request.importsOnly == some true do
-    steps ← stepsFrom input start first
+    let finished ← if request.isBuilt == some true then some <$> Finished.read setup.name request.warnedLines else pure none
+    steps ← stepsFrom input start first finished
     Command.lintersRef.set linters
   -- Threads share persistent objects without counting references.
   let (fileMap, kept, last) ← Runtime.markPersistent (input.fileMap, steps, (steps.back?.map (·.after)).getD first)

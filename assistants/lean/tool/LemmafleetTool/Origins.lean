@@ -11,6 +11,8 @@ structure Origins where
   inProject : Array Bool
   moduleNames : Array Name
   ranges : Std.HashMap Name DeclarationRanges
+  /-- The modules of the project's constants that the environment holds without having imported them. -/
+  homes : Std.HashMap Name Name := {}
 
 /-- Read from the file's data. Asking the environment would mean running the project's extensions. -/
 unsafe def rangesOf (data : ModuleData) : Array (Name × DeclarationRanges) :=
@@ -24,12 +26,13 @@ def primitives : List Name :=
 namespace Origins
 
 def moduleOf (origins : Origins) (name : Name) : Name :=
-  match origins.env.getModuleIdxFor? name with
-  | some index => origins.moduleNames[index.toNat]!
-  | none => origins.current
+  match origins.homes[name]?, origins.env.getModuleIdxFor? name with
+  | some module, _ => module
+  | none, some index => origins.moduleNames[index.toNat]!
+  | none, none => origins.current
 
 def isOutside (origins : Origins) (name : Name) : Bool :=
-  (origins.env.getModuleIdxFor? name).any (!origins.inProject[·.toNat]!)
+  !origins.homes.contains name && (origins.env.getModuleIdxFor? name).any (!origins.inProject[·.toNat]!)
 
 /-- Constructors, fields and `where` lemmas come and go with the declaration that encloses them. -/
 def isNested (origins : Origins) (name : Name) (own : DeclarationRange) : Bool :=
