@@ -20,12 +20,19 @@ export function folderFlags(stateDir = scratch()): string[] {
   return ["--state-dir", stateDir, "--cache-dir", coldCache()];
 }
 
-/** Runs a command that prints a report, with an empty state folder and a cold cache. `taken` is in seconds. */
-export async function runCommand(words: readonly string[]): Promise<{ report: RunReport; taken: number }> {
-  const { stdout, stderr, durationMs } = await execa(process.execPath, [MAIN, ...words, ...folderFlags(), "--json"], {
-    env,
-    reject: false,
-  });
+/** Runs a command that prints a report, with a cold cache and, unless one is given, an empty state folder. `taken` is in seconds. */
+export async function runCommand(
+  words: readonly string[],
+  stateDir?: string,
+): Promise<{ report: RunReport; taken: number }> {
+  const { stdout, stderr, durationMs } = await execa(
+    process.execPath,
+    [MAIN, ...words, ...folderFlags(stateDir), "--json"],
+    {
+      env,
+      reject: false,
+    },
+  );
   if (!stdout) throw new Error(stderr);
   return { report: RunReport.parse(JSON.parse(stdout)), taken: durationMs / 1000 };
 }

@@ -1,10 +1,12 @@
 /** Runs the benchmarks that are named, or all, and prints a table. It exits with 1 if a goal is missed. */
 import { availableParallelism, cpus, loadavg } from "node:os";
 import { table } from "../reports/text.js";
+import { builtOnMathlib, fewHoles } from "./built.js";
 import { check, memory } from "./checker.js";
 import { growth, idle } from "./growth.js";
 import { loop, loopOnMathlib } from "./loop.js";
 import { portions } from "./portions.js";
+import { againstRepl } from "./repl.js";
 import { type Benchmark, cleanUp, type Figure, Skipped } from "./rig.js";
 import { joining, landing, slots, startUp, whole } from "./runs.js";
 import { million, scale } from "./scale.js";
@@ -15,9 +17,12 @@ const BENCHMARKS: Record<string, Benchmark> = {
   loop,
   "loop-mathlib": loopOnMathlib,
   check,
+  repl: againstRepl,
   landing,
   portions,
   whole,
+  "few-holes": fewHoles,
+  "built-mathlib": builtOnMathlib,
   perm,
   tactics,
   slots,

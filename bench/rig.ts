@@ -88,6 +88,18 @@ export function atMost(what: string, measured: number, baseline: number, goal: n
   return { what, ...times, goal: `${goal} times at most`, holds: ratio <= goal };
 }
 
+/** A figure that holds if `measured` takes no more than `most` times as long as `baseline`. */
+export function atMostTimes(what: string, measured: number, baseline: number, most: number): Figure {
+  return {
+    what,
+    measured: time(measured),
+    baseline: time(baseline),
+    result: `${(measured / baseline).toFixed(2)} times`,
+    goal: `${most} times at most`,
+    holds: measured <= most * baseline,
+  };
+}
+
 /** A figure that holds if `measured` is under `limit`. */
 export function under(what: string, measured: number, limit: number, format = time): Figure {
   return {

@@ -6,7 +6,7 @@ import { corpus, withOriginalProofs } from "./corpus.js";
 import { type Cluster, cluster, MAIN, runCommand } from "./fleet.js";
 import { openProject } from "./lean.js";
 import { commitAll, makeProject, timeTool, writeFiles } from "./project.js";
-import { type Benchmark, faster, median, scratch, seconds, time, under, until } from "./rig.js";
+import { atMostTimes, type Benchmark, faster, median, scratch, seconds, time, under, until } from "./rig.js";
 
 /** The flags of a prover that answers each theorem with the file of its name in this folder. */
 function answeringFrom(folder: string): string[] {
@@ -56,21 +56,14 @@ export const landing: Benchmark = async () => {
 
 /** The whole corpus with its proofs known, against one build of the finished files. */
 export const whole: Benchmark = async () => {
-  const mostBuilds = 6;
+  const mostBuilds = 3.5;
   const { blank, finished, answers } = await corpus();
   const root = await makeProject(blank);
   const { report, taken } = await runCommand(["prove", root, "--prover", "command", ...answeringFrom(answers)]);
   const build = await timeTool(await makeProject(finished), "lake", "build");
-  return [
-    {
-      what: `${report.counts.proved} of ${report.theorems.length} known proofs, from \`prove\` to branch`,
-      measured: time(taken),
-      baseline: time(build),
-      result: `${(taken / build).toFixed(2)} times`,
-      goal: `${mostBuilds} times at most`,
-      holds: taken <= mostBuilds * build && report.counts.proved === report.theorems.length,
-    },
-  ];
+  if (report.counts.proved < report.theorems.length)
+    throw new Error(`only ${report.counts.proved} known proofs have landed`);
+  return [atMostTimes(`${report.counts.proved} known proofs, from \`prove\` to branch`, taken, build, mostBuilds)];
 };
 
 /** A prover that leaves a file in `gate` to show that it has begun, and waits for the file `open` before it goes on. */
@@ -157,7 +150,7 @@ export const joining: Benchmark = async () => {
 
 export const startUp: Benchmark = async () => {
   const rounds = 3;
-  const mostExtraSeconds = 5;
+  const mostExtraSeconds = 2.5;
   const mostHelpSeconds = 0.3;
   const proving: number[] = [];
   const building: number[] = [];
