@@ -12,6 +12,7 @@ export default defineConfig({
       "test/worker/{housekeeping,agent/files,agent/proof-text,jobs/integrate/bisect}.test.ts",
       "test/workspace/{*,delivery/*}.test.ts",
     ],
+    setupFiles: ["test/support/each-file.ts"],
     testTimeout: 60_000,
     hookTimeout: 60_000,
   },

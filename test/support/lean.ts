@@ -3,25 +3,16 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import envPaths from "env-paths";
 import pino from "pino";
-import { afterAll } from "vitest";
 import { lean } from "../../assistants/lean/index.js";
 import { CheckCache } from "../../workspace/check-cache.js";
 import { openMachine } from "../../workspace/machine.js";
+import { atEnd, cleanUp } from "./cleanups.js";
 
 export const TOOLCHAIN = "leanprover/lean4:v4.33.0";
 /** Where `npm test` put the toolchain and the compiled checker. */
 export const CACHE = process.env.LEMMAFLEET_CACHE_DIR ?? envPaths("lemmafleet", { suffix: "" }).cache;
 
-const cleanups: (() => unknown)[] = [];
-export async function cleanUp() {
-  for (const cleanup of cleanups.splice(0).reverse()) await cleanup();
-}
-afterAll(cleanUp);
-
-/** Runs when the test file ends, last registered first. */
-export function atEnd(cleanup: () => unknown) {
-  cleanups.push(cleanup);
-}
+export { atEnd, cleanUp };
 
 export function scratch(name = "test") {
   const directory = realpathSync(mkdtempSync(join(tmpdir(), `lemmafleet-${name}-`)));
