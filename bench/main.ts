@@ -11,7 +11,7 @@ import { type Benchmark, cleanUp, type Figure, Skipped } from "./rig.js";
 import { joining, landing, slots, startUp, whole } from "./runs.js";
 import { million, scale } from "./scale.js";
 import { manyHoles, manyModules } from "./sizes.js";
-import { perm, tactics } from "./tactics.js";
+import { perm, tactics, tacticsOnMathlib, tacticsOnVerina } from "./tactics.js";
 
 const BENCHMARKS: Record<string, Benchmark> = {
   loop,
@@ -25,6 +25,8 @@ const BENCHMARKS: Record<string, Benchmark> = {
   "built-mathlib": builtOnMathlib,
   perm,
   tactics,
+  "tactics-mathlib": tacticsOnMathlib,
+  "tactics-verina": tacticsOnVerina,
   slots,
   joining,
   scale,

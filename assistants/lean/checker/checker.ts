@@ -222,6 +222,15 @@ export class LeanChecker implements Checker {
     return this.withGoals(request, (session) => findCounterexample(session, passes));
   }
 
+  /** Whether one tactic closes the first hole within so many thousand heartbeats. */
+  async isClosedBy(tactic: string, heartbeats: number): Promise<boolean> {
+    const step = await this.withGoals(this.openingAt(this.body), async (session) => {
+      const goal = session.holes[0]?.goals[0];
+      return goal === undefined ? undefined : session.step(goal, tactic, heartbeats);
+    });
+    return step?.goals?.length === 0;
+  }
+
   contradiction(): Promise<string | undefined> {
     return this.withGoals(this.openingAt(this.body), findContradiction);
   }

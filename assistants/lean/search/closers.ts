@@ -1,40 +1,34 @@
-// The tactics that may finish a goal, in the order in which they are tried. A tactic that a module's imports do not
-// offer fails at once, so Mathlib's simply stand among the others.
+// The tactics that may finish a goal. A tactic that a module's imports do not offer fails at once, so Mathlib's simply
+// stand among the others. Those of one price are tried in the order of their list.
+import { type Action, priceOfUse } from "./action.js";
 import { abbreviations, definitionNames, lemmaNames } from "./names.js";
-import type { GoalShape, Lemma } from "./session.js";
-
-/** A tactic that may take a list of names. One that works is then tried with fewer. */
-export interface Closer {
-  /** The list goes at its end, or in place of a `[]` in it. */
-  head: string;
-  names?: string[];
-  /** Its limit, in thousands. */
-  heartbeats: number;
-}
+import type { GoalShape, Lemma, Use } from "./session.js";
 
 const QUICK = 1200;
 const SLOW = 2500;
 /** The slower tactics are tried with only the first sets of definitions. */
 const SLOW_UNFOLDINGS = 2;
 /** How many lemmas are tried one by one, or in one list. */
-const LEMMAS = { fitting: 6, fewRules: 4, manyRules: 12, elimination: 8, mostRelevant: 5 };
+const LEMMAS = { fitting: 6, fewRules: 4, manyRules: 12, elimination: 8, mostRelevant: 5, forGrind: 24 };
+const MOST_SINGLE_RULES = 12;
+/** What `simp` leaves is often a step nearer, and so is searched too. */
+const SIMPLIFIED_TOLL = 0.6;
 
-export function textOf({ head, names = [] }: Closer): string {
-  if (names.length === 0) return head.replace(/ ?\[(, )?\]/, "");
-  const list = `[${names.join(", ")}]`;
-  return head.includes("[]") ? head.replace("[]", () => list) : `${head} ${list}`;
-}
-
-function plain(heartbeats: number, heads: readonly string[]): Closer[] {
-  return heads.map((head) => ({ head, heartbeats }));
+function plain(price: number, heartbeats: number, heads: readonly string[]): Action[] {
+  return heads.map((head) => ({ head, heartbeats, price }));
 }
 
 /** The tactic once for each list that is not empty. */
-function withLists(heartbeats: number, head: string, lists: readonly string[][]): Closer[] {
-  return lists.filter((names) => names.length > 0).map((names) => ({ head, names: [...new Set(names)], heartbeats }));
+function withLists(price: number, heartbeats: number, head: string, lists: readonly string[][]): Action[] {
+  const filled = lists.filter((names) => names.length > 0);
+  return filled.map((names) => ({ head, names: [...new Set(names)], heartbeats, price }));
 }
 
-function hasFacts({ locals }: GoalShape): boolean {
+function goingOn(actions: readonly Action[], toll = SIMPLIFIED_TOLL): Action[] {
+  return actions.map((action) => ({ ...action, toll }));
+}
+
+export function hasFacts({ locals }: GoalShape): boolean {
   return locals.some(({ fact }) => fact);
 }
 
@@ -56,49 +50,59 @@ function unfoldings(shape: GoalShape): string[][] {
   return sets.filter((set, i) => set.length > 0 && !sets.slice(0, i).some((earlier) => earlier.join() === set.join()));
 }
 
-export function cheapClosers(shape: GoalShape): Closer[] {
+/** These cost less than the move that made their goal, and so never wait. */
+export function instantClosers(shape: GoalShape): Action[] {
+  return plain(0, QUICK / 3, ["rfl", ...(hasFacts(shape) ? ["assumption"] : []), "omega"]);
+}
+
+/** Tactics that need no lemma to be picked for them, and mostly end soon. */
+export function cheapClosers(shape: GoalShape): Action[] {
   const ifFacts = (...heads: string[]): string[] => (hasFacts(shape) ? heads : []);
   const isConstructed = shape.constructors > 0 && shape.head !== "Eq";
   const sets = unfoldings(shape);
+  const own = ownDefinitions(shape);
+  // A library's definition is mostly better served by its lemmas.
+  const priceOf = (names: readonly string[]): number => (names.every((name) => own.includes(name)) ? 0.5 : 2.2);
   return [
-    ...plain(QUICK / 3, ["rfl", ...ifFacts("assumption", "contradiction"), "decide", "omega"]),
-    ...plain(QUICK, ["simp", ...ifFacts("simp_all", "simp [*]")]),
-    ...plain(QUICK / 3, isConstructed ? ["constructor <;> assumption"] : []),
-    ...plain(QUICK, ["norm_num", "ring", "linarith", "positivity"]),
-    ...sets.map((names) => ({ head: simpFor(shape), names, heartbeats: QUICK })),
-    ...plain(SLOW, ["grind"]),
-    ...sets.slice(0, SLOW_UNFOLDINGS).map((names) => ({ head: "grind", names, heartbeats: SLOW })),
+    ...plain(0, QUICK / 3, ["rfl", ...ifFacts("assumption")]),
+    ...plain(0.5, QUICK / 3, [...ifFacts("contradiction"), "decide", "omega"]),
+    ...goingOn(plain(hasFacts(shape) ? 1 : 0.4, QUICK, ["simp"])),
+    ...goingOn(plain(0.6, QUICK, ifFacts("simp_all"))),
+    ...plain(2, QUICK, ifFacts("simp [*]")),
+    ...plain(1, QUICK / 3, isConstructed ? ["constructor <;> assumption"] : []),
+    ...plain(2, QUICK, ["norm_num", "ring", "linarith", "positivity"]),
+    ...sets.flatMap((names) => goingOn(withLists(priceOf(names), QUICK, simpFor(shape), [names]))),
+    ...plain(1, SLOW, ["grind"]),
+    ...sets.slice(0, SLOW_UNFOLDINGS).flatMap((names) => withLists(priceOf(names) + 0.6, SLOW, "grind", [names])),
   ];
 }
 
 /** A specification is mostly a conjunction behind definitions, whose parts `grind` closes more easily one by one. */
-function specificationClosers(shape: GoalShape): Closer[] {
+function specificationClosers(shape: GoalShape): Action[] {
   const names = abbreviations(shape);
-  return names.length > 1 ? [{ head: "simp only [] at *; and_intros <;> grind", names, heartbeats: 4 * SLOW }] : [];
+  return withLists(3, 4 * SLOW, "simp only [] at *; and_intros <;> grind", names.length > 1 ? [names] : []);
 }
 
-export function costlyClosers(shape: GoalShape): Closer[] {
+export function costlyClosers(shape: GoalShape): Action[] {
   const sets = unfoldings(shape).slice(0, SLOW_UNFOLDINGS);
   return [
-    ...plain(SLOW, ["aesop", "nlinarith", "tauto", "field_simp; ring", "ring_nf; simp"]),
-    ...plain(SLOW, ["gcongr", "ac_rfl", "solve_by_elim"]),
-    ...sets.flatMap((names) => [
-      { head: "simp_all []; omega", names, heartbeats: QUICK },
-      { head: "simp_all []; grind", names, heartbeats: SLOW },
-    ]),
+    ...plain(3, SLOW, ["aesop", "nlinarith", "tauto", "field_simp; ring", "ring_nf; simp"]),
+    ...plain(3, QUICK, ["gcongr", "ac_rfl", "order", "abel", "solve_by_elim"]),
+    ...goingOn(plain(3, QUICK, ["norm_cast"])),
+    ...withLists(3, QUICK, "simp_all []; omega", sets),
     ...specificationClosers(shape),
   ];
 }
 
 /** `names` are those that an earlier proof of the goal used. */
-export function hintedClosers(shape: GoalShape, names: string[]): Closer[] {
+export function hintedClosers(shape: GoalShape, names: string[]): Action[] {
   const locals = new Set(shape.locals.map(({ name }) => name));
   const global = names.filter((name) => !locals.has(name));
   return [
-    ...withLists(QUICK, "simp", [names]),
-    ...withLists(QUICK, "simp_all", [global]),
-    ...withLists(SLOW, "grind", [global]),
-    ...withLists(SLOW, "simp_all []; omega", [global]),
+    ...withLists(0, QUICK, "simp", [names]),
+    ...withLists(0, QUICK, "simp_all", [global]),
+    ...withLists(0, SLOW, "grind", [global]),
+    ...withLists(0, SLOW, "simp_all []; omega", [global]),
   ];
 }
 
@@ -111,36 +115,51 @@ function takesFact({ premise }: Lemma): boolean {
 }
 
 /** `lemmas` come in order of relevance. */
-export function lemmaClosers(shape: GoalShape, lemmas: readonly Lemma[]): Closer[] {
+export function lemmaClosers(shape: GoalShape, lemmas: readonly Lemma[]): Action[] {
   const simp = simpFor(shape);
   const own = ownDefinitions(shape);
+  const predicates = definitionNames(shape, ({ direct, predicate }) => direct && predicate);
+  const matchingOwn = lemmaNames(lemmas, LEMMAS.fewRules, (lemma) => lemma.own && matchesGoal(lemma));
   const rules = lemmas.filter((lemma) => lemma.simplifies && !lemma.simp);
   const matchingRules = lemmaNames(rules, LEMMAS.fitting, matchesGoal);
-  const eachMatchingRule = matchingRules.map((name) => [name]);
   const fewRules = lemmaNames(rules, LEMMAS.fewRules);
   const manyRules = lemmaNames(rules, LEMMAS.manyRules);
-  const applications = lemmaNames(lemmas, LEMMAS.fitting, ({ applies }) => applies).map(
-    (name) => `apply ${name} <;> assumption`,
-  );
   const appliedToFacts = lemmas
     .filter(takesFact)
     .slice(0, LEMMAS.fitting)
     .map(({ name, premise }) => `${name} ${premise}`);
-  const simpas = appliedToFacts.map((term) => `simpa using ${term}`);
   const eliminating = lemmaNames(lemmas, LEMMAS.elimination, (lemma) => lemma.applies || takesFact(lemma) || lemma.own);
   const fitting = lemmaNames(lemmas, LEMMAS.fitting, (lemma) => matchesGoal(lemma) || takesFact(lemma));
   return [
-    ...plain(QUICK / 5, applications),
-    ...withLists(QUICK / 3, simp, eachMatchingRule),
-    ...plain(QUICK / 3, simpas),
-    ...withLists(QUICK / 2, simp, [matchingRules, fewRules, [...own, ...fewRules], [...matchingRules, ...manyRules]]),
-    ...withLists(QUICK / 2, "simp", [appliedToFacts]),
-    ...withLists(QUICK / 3, "solve_by_elim", [eliminating]),
-    ...withLists(SLOW, "grind", [[...own, ...fitting, ...lemmaNames(lemmas, LEMMAS.mostRelevant)]]),
+    ...withLists(0, QUICK, simp, [matchingRules, fewRules]),
+    ...withLists(0, SLOW, "grind", [
+      matchingOwn,
+      [...own, ...lemmaNames(lemmas, LEMMAS.mostRelevant, (lemma) => lemma.own)],
+    ]),
+    ...withLists(0.2, SLOW, "grind", [[...own, ...fitting, ...lemmaNames(lemmas, LEMMAS.mostRelevant)]]),
+    ...withLists(0.5, QUICK, simp, [
+      [...own, ...fewRules],
+      [...matchingRules, ...manyRules],
+    ]),
+    ...withLists(0.5, QUICK, "simp", [appliedToFacts]),
+    ...withLists(0.7, SLOW, "grind", [[...predicates, ...fitting]]),
+    ...withLists(0.5, QUICK / 3, "solve_by_elim", [eliminating]),
+    ...withLists(1, 2 * SLOW, "grind", [lemmaNames(lemmas, LEMMAS.forGrind)]),
   ];
 }
 
-/** Simplifies as far as the project's definitions go, so that lemmas can be picked for what is left. */
-export function normalisation(shape: GoalShape): string {
-  return textOf({ head: simpFor(shape), names: ownDefinitions(shape), heartbeats: QUICK });
+/** `simp` takes one rule further than `rw` does: to every place where it fits, and on to the normal form. */
+export function ruleClosers(shape: GoalShape, rewrites: readonly Use[]): Action[] {
+  const locals = new Set(shape.locals.map(({ name }) => name));
+  const ruleOf = ({ rule }: Use): string => rule.replace(/(?<!←) .*/s, "");
+  const distinct = rewrites.filter(
+    (use, place) => !locals.has(ruleOf(use)) && rewrites.findIndex((other) => ruleOf(other) === ruleOf(use)) === place,
+  );
+  return distinct.slice(0, MOST_SINGLE_RULES).map((use, place) => ({
+    head: simpFor(shape),
+    names: [ruleOf(use)],
+    heartbeats: QUICK,
+    price: 0.2 + priceOfUse(use, place),
+    toll: SIMPLIFIED_TOLL,
+  }));
 }

@@ -9,8 +9,6 @@ import { ProofSearch } from "./search.js";
 import type { GoalSession, Hole } from "./session.js";
 import { spellings } from "./spelling.js";
 
-/** The thousands of heartbeats for each goal at an effort of 1: some three seconds of one core. */
-const HEARTBEATS = 30_000;
 const OTHER_GOAL_HEARTBEATS = 10_000;
 /** How many more proofs are tried for one that adds no warning. */
 const QUIETER_TRIES = 2;
@@ -134,7 +132,7 @@ export class HoleSearch {
   }
 
   private async *scriptsFor(goal: number): AsyncGenerator<Script, undefined> {
-    const search = new ProofSearch(this.session, HEARTBEATS * this.task.effort, this.task.hints);
+    const search = new ProofSearch(this.session, this.task.effort, this.task.hints);
     yield* search.proofs(goal);
     this.ranOut ||= search.isSpent;
     return undefined;

@@ -1,7 +1,8 @@
 // Picks the names that the search puts into its tactics.
-import type { GoalShape, Lemma } from "./session.js";
+import type { GoalSession, GoalShape, Lemma, Local } from "./session.js";
 
 const MOST_DEFINITIONS = 10;
+const RENAMING_HEARTBEATS = 500;
 
 export type Definition = GoalShape["definitions"][number];
 
@@ -40,4 +41,35 @@ export function freshNames(shape: GoalShape, hints: readonly string[]): string[]
     taken.add(name);
     return name;
   });
+}
+
+/** A goal whose variables and hypotheses can all be named in a tactic. */
+export interface NamedGoal {
+  goal: number;
+  shape: GoalShape;
+  /** What `rename_i` was given to make it so. */
+  newNames: string[];
+}
+
+function hintFor({ name, fact }: Local): string {
+  if (name.endsWith("ih")) return "ih";
+  return fact && !name.startsWith("h") ? "h" : name;
+}
+
+/** Names what `induction`, `cases` and their kin have left without a name. Types and instances need none. */
+export async function withNames(session: GoalSession, goal: number, shape: GoalShape): Promise<NamedGoal> {
+  const hidden = shape.locals.filter(({ visible }) => !visible);
+  const wanted = hidden.filter(({ sort }) => sort !== null);
+  const [first] = wanted;
+  if (!first) return { goal, shape, newNames: [] };
+  const fresh = freshNames(shape, wanted.map(hintFor));
+  const nameOf = (local: Local): string | undefined => fresh[wanted.indexOf(local)];
+  const newNames = hidden.slice(hidden.indexOf(first)).map((local) => nameOf(local) ?? "_");
+  const renamed = (await session.step(goal, `rename_i ${newNames.join(" ")}`, RENAMING_HEARTBEATS)).goals?.[0];
+  if (renamed === undefined) return { goal, shape, newNames: [] };
+  const locals = shape.locals.map((local) => {
+    const name = nameOf(local);
+    return name === undefined ? local : { ...local, name, visible: true };
+  });
+  return { goal: renamed, shape: { ...shape, locals }, newNames };
 }

@@ -1,77 +1,142 @@
 // The search for a proof without a model. A closer is a tactic that may finish a goal, and a move is one that turns it
-// into cases, all of which must then be proved. The search tries closers on the goal, and then goes through rounds that
-// allow more and more moves. What it learns of each goal is kept, so a later round repeats no tactic. It ends when its
-// heartbeats are spent.
+// into cases, all of which must then be proved. All that could be tried on any goal waits in one agenda, and the cheapest
+// goes first: its cost is its own price and those of the moves that led to its goal.
+//
+// Of a move's cases only one is searched at a time, so a move that leads nowhere wastes little. Goals that read the same
+// are one goal, whichever moves led to them. The search ends when its heartbeats are spent, or the agenda is empty.
+import { type Action, textOf } from "./action.js";
 import {
-  type Closer,
   cheapClosers,
   costlyClosers,
+  hasFacts,
   hintedClosers,
+  instantClosers,
   lemmaClosers,
-  normalisation,
-  textOf,
+  ruleClosers,
 } from "./closers.js";
-import { exposure, introduction, lemmaMoves, structuralMoves } from "./moves.js";
-import { oneLine, type Script } from "./script.js";
-import type { GoalSession, GoalShape, Lemma } from "./session.js";
+import { type Derivation, writtenDown } from "./derivation.js";
+import { applications, derivations, exposure, introduction, rewrites, structuralMoves } from "./moves.js";
+import { type NamedGoal, withNames } from "./names.js";
+import type { Script } from "./script.js";
+import type { GoalSession, GoalShape } from "./session.js";
 
-const MOVE_HEARTBEATS = 1500;
+/** The thousands of heartbeats at an effort of 1. Every tactic costs more on a larger goal, which therefore gets more. */
+const HEARTBEATS = { least: 15_000, most: 45_000, forEachPart: 400, forEachDefinition: 5000 };
+const NAME_HEARTBEATS = 1500;
+const RETRY = { factor: 3, price: 1.5 };
+/** A move whose case has been proved is likelier to be right, so its next case waits less. */
+const PROGRESS_DISCOUNT = 0.4;
 const MOST_CASES = 8;
-const MOST_EXPOSURES = 3;
 const LEMMAS_PER_GOAL = 40;
+/** What each look into the library waits for. */
+const PRICES = { exact: 0, apply: 1.1, rewrite: 1, derive: 1.4, unfold: 2.2, relevant: 2 };
 
-/** What is known of one goal, so that a deeper round repeats nothing. */
-interface GoalNode {
-  goal: number;
-  shape: GoalShape;
+interface GoalNode extends NamedGoal {
+  cost: number;
+  /** The goal that it first came of. */
+  parent?: GoalNode;
   /** One of the moves that led to it was an induction. No path has two. */
   inducted: boolean;
-  /** How many of the moves that led to it were exposures. */
-  exposures: number;
-  lemmas?: Lemma[];
-  /** The closers that have failed on it, or whose proof has been given out already. */
-  tried: Set<string>;
-  /** The cases that each move leaves, or nothing for a move that is of no further use. */
-  children: Map<string, GoalNode[] | undefined>;
-  proof?: Script;
+  /** The highest limit that each tactic has been run with. */
+  tried: Map<string, number>;
+  /** The moves that wait for its proof. */
+  waiting: OpenMove[];
+  proof?: Derivation;
 }
 
-/** How far one round looks: moves before a goal must close, and whether lemmas are picked for the cases too. */
-const ROUNDS = [
-  { depth: 1, lemmas: false },
-  { depth: 1, lemmas: true },
-  { depth: 2, lemmas: false },
-  { depth: 3, lemmas: true },
-];
-type Round = (typeof ROUNDS)[number];
+interface OpenMove {
+  node: GoalNode;
+  action: Action;
+  /** The cost of the move itself, and that of its cases. */
+  madeAt: number;
+  cost: number;
+  /** The cases that are not yet searched, and the proofs of those after them. */
+  goals: number[];
+  proofs: Derivation[];
+}
+
+interface Task {
+  node: GoalNode;
+  cost: number;
+  run(): Promise<void>;
+}
 
 /** `grind` refuses a whole list for one name that it cannot use, and the first line of its message says which. */
-function refusedName({ head, names }: Closer, said: string): string | undefined {
+function refusedName({ head, names }: Action, said: string): string | undefined {
   const [firstLine] = said.split("\n");
-  return head === "grind" ? names?.find((name) => firstLine?.includes(name)) : undefined;
+  const named = head === "grind" ? names?.filter((name) => firstLine?.includes(name)) : undefined;
+  return named?.sort((a, b) => b.length - a.length)[0];
+}
+
+/** What `intro` leaves is tried with the same closers, and mostly with the same result. */
+function postponed(action: Action): Action {
+  return { ...action, price: action.price + 2 };
+}
+
+/** It is tried at once, though what it leaves still waits. */
+function hastened({ price, toll, ...action }: Action): Action {
+  return { ...action, price: 0, toll: toll === undefined ? undefined : toll + price / 2 };
+}
+
+/** Beside an exposure, other moves mostly lead to the same goals in other words. */
+function discouraged(action: Action): Action {
+  return action.toll === undefined ? action : { ...action, toll: action.toll + 1.2 };
+}
+
+function allowanceFor({ size, definitions }: GoalShape): number {
+  const { least, most, forEachPart, forEachDefinition } = HEARTBEATS;
+  const earned = forEachPart * size + forEachDefinition * definitions.filter(({ own }) => own).length;
+  return Math.min(most, Math.max(least, earned));
+}
+
+function keyOf({ key, locals }: GoalShape): string {
+  return `${key} ${locals.map(({ visible }) => Number(visible)).join("")}`;
+}
+
+/** Whether a proof of the goal would still bring the root's nearer. */
+function isNeeded(start: GoalNode): boolean {
+  const reached = new Set([start]);
+  for (const node of reached) {
+    if (!node.parent) return true;
+    for (const move of node.proof ? [] : node.waiting) reached.add(move.node);
+  }
+  return false;
 }
 
 export class ProofSearch {
-  private readonly limit: number;
+  private limit = Infinity;
+  /** The cheapest task is the last. */
+  private readonly agenda: Task[] = [];
+  private readonly nodes = new Map<string, GoalNode>();
+  /** Proofs of the root that are not yet given out. The root stays open, since a proof may be turned down. */
+  private readonly found: Derivation[] = [];
 
   constructor(
     private readonly session: GoalSession,
-    heartbeats: number,
+    private readonly effort: number,
     /** Words that may name useful lemmas or definitions. */
     private readonly hints: readonly string[] = [],
-  ) {
-    this.limit = session.spent + heartbeats;
-  }
+  ) {}
 
   /** Proofs, cheapest first. The caller takes the next if one does not survive being written down. */
   async *proofs(goal: number): AsyncGenerator<Script> {
-    const root = await this.node(goal, false);
-    if (!root) return;
-    yield* this.closings(root, cheapClosers(root.shape));
-    yield* this.closings(root, hintedClosers(root.shape, await this.knownHints(goal)));
-    yield* this.closings(root, costlyClosers(root.shape));
-    yield* this.withLemmas(root);
-    for (const round of ROUNDS) yield* this.expansions(root, round);
+    const shape = await this.session.describe(goal);
+    if (!shape) return;
+    this.limit = this.session.spent + allowanceFor(shape) * this.effort;
+    const named = await withNames(this.session, goal, shape);
+    const root: GoalNode = { ...named, cost: 0, inducted: false, tried: new Map(), waiting: [] };
+    this.nodes.set(keyOf(shape), root);
+    // A proof of one plain tactic reads best, so all of those go before any move.
+    const plain = cheapClosers(shape).map(hastened);
+    this.offer(root, 0, exposure(shape).length > 0 ? plain.map(discouraged) : plain);
+    this.later(root, 0, async () => hintedClosers(shape, await this.knownHints(goal)));
+    this.open(root);
+    while (!this.isSpent) {
+      const task = this.agenda.pop();
+      if (!task) return;
+      if (isNeeded(task.node)) await task.run();
+      for (const proof of this.found.splice(0)) yield await writtenDown(this.session, goal, proof);
+    }
   }
 
   get isSpent(): boolean {
@@ -81,123 +146,113 @@ export class ProofSearch {
   private async knownHints(goal: number): Promise<string[]> {
     const known: string[] = [];
     for (const name of this.hints) {
-      if ((await this.session.step(goal, `have := @${name}`, MOVE_HEARTBEATS)).goals) known.push(name);
+      if ((await this.session.step(goal, `have := @${name}`, NAME_HEARTBEATS)).goals) known.push(name);
     }
     return known;
   }
 
-  private async node(goal: number, inducted: boolean, exposures = 0): Promise<GoalNode | undefined> {
+  /** Tasks of one cost run in the order in which they came. */
+  private schedule(task: Task): void {
+    this.agenda.splice(this.agenda.findLastIndex(({ cost }) => cost > task.cost) + 1, 0, task);
+  }
+
+  private offer(node: GoalNode, from: number, actions: readonly Action[]): void {
+    for (const action of actions) {
+      const cost = from + action.price;
+      this.schedule({ node, cost, run: () => this.attempt(node, action, cost) });
+    }
+  }
+
+  /** Offers actions that take some work to choose. */
+  private later(node: GoalNode, price: number, choose: () => Promise<Action[]>): void {
+    const cost = node.cost + price;
+    this.schedule({ node, cost, run: async () => this.offer(node, cost, await choose()) });
+  }
+
+  /** Puts all that may be tried on a new goal on the agenda. */
+  private open(node: GoalNode, isInductionCase = false): void {
+    const { session } = this;
+    const { goal, shape, cost } = node;
+    const intro = introduction(shape);
+    if (intro.length > 0) {
+      this.offer(node, cost, [...intro, ...cheapClosers(shape).map(postponed)]);
+      return;
+    }
+    const exposing = exposure(shape);
+    const others = [...cheapClosers(shape), ...costlyClosers(shape), ...structuralMoves(shape, !node.inducted)];
+    this.offer(node, cost, [...exposing, ...(exposing.length > 0 ? others.map(discouraged) : others)]);
+    // The facts that resemble the goal fit best before it has been changed, or just after an induction.
+    const share = cost < 0.7 ? 0.4 : 1;
+    this.later(node, PRICES.exact, async () => applications(await session.uses(goal, "exact")));
+    this.later(node, PRICES.apply, async () => applications(await session.uses(goal, "apply")));
+    this.later(node, PRICES.unfold * share, async () => applications(await session.uses(goal, "unfold")));
+    this.later(node, isInductionCase ? 0 : PRICES.relevant * share, async () =>
+      lemmaClosers(shape, await session.relevant(goal, LEMMAS_PER_GOAL)),
+    );
+    this.later(node, PRICES.rewrite, async () => {
+      const uses = await session.uses(goal, "rewrite");
+      return [...rewrites(uses), ...ruleClosers(shape, uses)];
+    });
+    if (hasFacts(shape))
+      this.later(node, PRICES.derive, async () => derivations(shape, await session.uses(goal, "derive")));
+  }
+
+  private async attempt(node: GoalNode, action: Action, cost: number): Promise<void> {
+    const tactic = textOf(action);
+    if ((node.tried.get(tactic) ?? 0) >= action.heartbeats) return;
+    node.tried.set(tactic, action.heartbeats);
+    const { goals, said, cited, cost: used } = await this.session.step(node.goal, tactic, action.heartbeats);
+    if (goals?.length === 0) return this.prove(node, { action, cases: [], cited });
+    if (goals && goals.length <= MOST_CASES && action.toll !== undefined) {
+      const move: OpenMove = {
+        node,
+        action,
+        madeAt: cost,
+        cost: Math.max(cost, node.cost) + action.toll,
+        goals,
+        proofs: [],
+      };
+      return this.schedule({ node, cost, run: () => this.advance(move) });
+    }
+    // `simp` that runs out is mostly in a loop, and `grind` is mostly not.
+    if (action.head === "grind" && used >= action.heartbeats)
+      this.offer(node, cost, [{ ...action, heartbeats: RETRY.factor * action.heartbeats, price: RETRY.price }]);
+    const culprit = refusedName(action, said);
+    if (culprit) await this.attempt(node, { ...action, names: action.names?.filter((name) => name !== culprit) }, cost);
+  }
+
+  private async prove(node: GoalNode, steps: Omit<Derivation, "goal">): Promise<void> {
+    const proof = { ...steps, goal: node.goal, newNames: node.newNames };
+    if (!node.parent) {
+      this.found.push(proof);
+    } else if (!node.proof) {
+      node.proof = proof;
+      for (const move of node.waiting) await this.advance(move, proof);
+    }
+  }
+
+  /** Turns to a move's next case. The last is usually the hard one, so it goes first, and its proof is tried on the others. */
+  private async advance(move: OpenMove, proof?: Derivation): Promise<void> {
+    const { node, action, goals, proofs } = move;
+    if (proof) proofs.unshift(proof);
+    const cost = proof ? Math.max(0, move.cost - PROGRESS_DISCOUNT) : move.cost;
+    const goal = goals.pop();
+    if (goal === undefined) return this.prove(node, { action, cases: proofs });
     const shape = await this.session.describe(goal);
-    return shape && { goal, shape, inducted, exposures, tried: new Set(), children: new Map() };
-  }
-
-  private async lemmas(node: GoalNode): Promise<Lemma[]> {
-    node.lemmas ??= this.isSpent ? [] : await this.session.relevant(node.goal, LEMMAS_PER_GOAL);
-    return node.lemmas;
-  }
-
-  private async closes(node: GoalNode, tactic: string, heartbeats: number): Promise<{ closed: boolean; said: string }> {
-    if (node.tried.has(tactic)) return { closed: false, said: "" };
-    const { goals, said } = await this.session.step(node.goal, tactic, heartbeats);
-    if (goals?.length !== 0) node.tried.add(tactic);
-    return { closed: goals?.length === 0, said };
-  }
-
-  private async *closings(node: GoalNode, closers: readonly Closer[]): AsyncGenerator<Script> {
-    for (let closer of closers) {
-      while (!this.isSpent) {
-        const { closed, said } = await this.closes(node, textOf(closer), closer.heartbeats);
-        if (closed) {
-          yield { tactic: await this.shortened(node, closer), cases: [] };
-          node.tried.add(textOf(closer));
-          break;
-        }
-        const culprit = refusedName(closer, said);
-        if (!culprit) break;
-        closer = { ...closer, names: closer.names?.filter((name) => name !== culprit) };
-      }
+    if (!shape) return;
+    const known = this.nodes.get(keyOf(shape));
+    if (known?.proof) return this.advance(move, known.proof);
+    if (known) {
+      known.waiting.push(move);
+      return;
     }
-  }
-
-  /** Closers with lemmas that are picked for the goal, and then with those picked for its simplified form. */
-  private async *withLemmas(node: GoalNode): AsyncGenerator<Script> {
-    yield* this.closings(node, lemmaClosers(node.shape, await this.lemmas(node)));
-    if (this.isSpent) return;
-    const tactic = normalisation(node.shape);
-    const [simpler, ...others] = (await this.cases(node, tactic)) ?? [];
-    if (!simpler || others.length > 0) return;
-    for await (const proof of this.closings(simpler, lemmaClosers(simpler.shape, await this.lemmas(simpler))))
-      yield { tactic, cases: [proof] };
-  }
-
-  /** Drops each name that the proof does not need. */
-  private async shortened(node: GoalNode, closer: Closer): Promise<string> {
-    let best = closer;
-    for (const name of (closer.names ?? []).toReversed()) {
-      const fewer = { ...best, names: best.names?.filter((other) => other !== name) };
-      if ((await this.closes(node, textOf(fewer), closer.heartbeats)).closed) best = fewer;
-    }
-    const tactic = textOf(best);
-    const bare = tactic.replace(/ <;> assumption$/, "");
-    if (bare === tactic) return tactic;
-    return (await this.closes(node, bare, closer.heartbeats)).closed ? bare : tactic;
-  }
-
-  /** Proofs that start with a move. An introduction or an exposure loses nothing, and so uses up no depth. */
-  private async *expansions(node: GoalNode, round: Round): AsyncGenerator<Script> {
-    const intro = introduction(node.shape);
-    const freeMove = intro ?? (node.exposures < MOST_EXPOSURES ? exposure(node.shape) : undefined);
-    const moves = freeMove ? [freeMove] : [];
-    if (!intro) moves.push(...structuralMoves(node.shape, !node.inducted));
-    if (!intro && round.lemmas) moves.push(...lemmaMoves(await this.lemmas(node)));
-    for (const tactic of moves) {
-      if (this.isSpent) return;
-      const cases = await this.cases(node, tactic);
-      if (!cases) continue;
-      const depth = tactic === freeMove ? round.depth : round.depth - 1;
-      const proofs = await this.solveAll(cases, { ...round, depth });
-      if (!proofs) continue;
-      yield { tactic, cases: proofs };
-      node.children.set(tactic, undefined);
-    }
-  }
-
-  private async cases(node: GoalNode, tactic: string): Promise<GoalNode[] | undefined> {
-    if (!node.children.has(tactic)) node.children.set(tactic, await this.move(node, tactic));
-    return node.children.get(tactic);
-  }
-
-  private async move(node: GoalNode, tactic: string): Promise<GoalNode[] | undefined> {
-    const { goals } = await this.session.step(node.goal, tactic, MOVE_HEARTBEATS);
-    if (!goals || goals.length > MOST_CASES) return undefined;
-    const inducted = node.inducted || tactic.includes("induction");
-    const exposures = tactic === exposure(node.shape) ? node.exposures + 1 : node.exposures;
-    const cases = await Promise.all(goals.map((goal) => this.node(goal, inducted, exposures)));
-    return cases.every((child) => child !== undefined) ? cases : undefined;
-  }
-
-  /** The last case is usually the hard one, so it goes first, and its proof is tried on the others. */
-  private async solveAll(cases: GoalNode[], round: Round): Promise<Script[] | undefined> {
-    const proofs: Script[] = [];
-    for (const node of cases.toReversed()) {
-      const [last] = proofs;
-      if (!node.proof && last?.cases.length === 0 && (await this.closes(node, oneLine(last), MOVE_HEARTBEATS)).closed)
-        node.proof = last;
-      node.proof ??= await this.solve(node, round);
-      if (!node.proof) return undefined;
-      proofs.unshift(node.proof);
-    }
-    return proofs;
-  }
-
-  private async solve(node: GoalNode, round: Round): Promise<Script | undefined> {
-    for await (const proof of this.closings(node, cheapClosers(node.shape))) return proof;
-    if (round.lemmas) {
-      for await (const proof of this.withLemmas(node)) return proof;
-    }
-    if (round.depth > 0 || (round.lemmas && introduction(node.shape))) {
-      for await (const proof of this.expansions(node, round)) return proof;
-    }
-    return undefined;
+    const isInduction = action.head.includes("induction");
+    const inducted = node.inducted || isInduction;
+    const named = await withNames(this.session, goal, shape);
+    const child: GoalNode = { ...named, cost, parent: node, inducted, tried: new Map(), waiting: [move] };
+    this.nodes.set(keyOf(shape), child);
+    if (proof?.cases.length === 0) this.offer(child, 0, [{ ...proof.action, price: 0, toll: undefined }]);
+    this.offer(child, move.madeAt, isInduction ? cheapClosers(child.shape).map(hastened) : instantClosers(child.shape));
+    this.open(child, isInduction);
   }
 }

@@ -36,6 +36,13 @@ const Local = z.object({
   fields: z.array(z.boolean()).nullable(),
   /** What it must be applied to next: `instance`, `proof`, `Prop`, `Type`, `function` or a type's name. */
   binder: z.string().nullable(),
+  /** The constant that its type applies, as it stands and once definitions are unfolded. */
+  head: z.string(),
+  unfoldsTo: z.string(),
+  /** Its type holds an `if` or a `match`. */
+  branches: z.boolean(),
+  /** Values of one type have the same. It is null for a type or an instance. */
+  sort: z.string().nullable(),
 });
 export type Local = z.infer<typeof Local>;
 
@@ -48,8 +55,25 @@ const GoalShape = z.object({
   constructors: z.int(),
   /** The target holds an `if` or a `match`. */
   branches: z.boolean(),
+  /** The target's `binders` and `head` once definitions are unfolded. */
+  hiddenBinders: z.array(z.string()),
+  unfoldsTo: z.string(),
+  /** Where the target asks for a value: terms of the goal that have its type. */
+  witnesses: z.array(z.string()),
+  /** Goals that read the same have the same key. */
+  key: z.string(),
+  /** How many different parts the target and the hypotheses have. */
+  size: z.int(),
   /** One that is `own` is the project's. One that is `direct` stands in the goal, and not only in another definition. */
-  definitions: z.array(z.object({ name: z.string(), own: z.boolean(), direct: z.boolean(), recursive: z.boolean() })),
+  definitions: z.array(
+    z.object({
+      name: z.string(),
+      own: z.boolean(),
+      direct: z.boolean(),
+      recursive: z.boolean(),
+      predicate: z.boolean(),
+    }),
+  ),
 });
 export type GoalShape = z.infer<typeof GoalShape>;
 
@@ -69,6 +93,13 @@ const Lemma = z.object({
 });
 export type Lemma = z.infer<typeof Lemma>;
 
+/** A way to use one fact on a goal: see the tool's `Uses.lean`. */
+const Use = z.object({ tactic: z.string(), rule: z.string(), premises: z.int(), score: z.number() });
+export type Use = z.infer<typeof Use>;
+export type UseKind = "exact" | "apply" | "unfold" | "rewrite" | "derive";
+
+const LookUp = z.object({ result: z.unknown(), cost: z.number() });
+
 const StepResult = z.object({
   /** It is null where the tactic fails. */
   goals: z.array(z.int()).nullable(),
@@ -76,6 +107,8 @@ const StepResult = z.object({
   cost: z.number(),
   /** Lean's message, where it was asked for. */
   said: z.string(),
+  /** The constants of the proof, where no goal is left. */
+  cited: z.array(z.string()).optional(),
   code: z.literal("unknown-tactic").optional(),
 });
 export type StepResult = z.infer<typeof StepResult>;
@@ -106,8 +139,9 @@ class SessionLost extends Error {
 const STEP_SECONDS = 20;
 /** What is charged, in thousands of heartbeats, for work that Lean does not count. */
 const LATE_STEP_FACTOR = 4;
-const REQUEST_COST = 2;
-const LEMMA_COST = 10;
+const REQUEST_COST = 6;
+const DESCRIPTION_COST = 20;
+const LOOK_UP_COST = 40;
 /** The first look at the library builds its index. */
 const RELEVANCE_SECONDS = 300;
 const MOST_TRIES = 2;
@@ -159,12 +193,23 @@ export class GoalSession {
 
   async describe(goal: number): Promise<GoalShape | undefined> {
     const request = { op: "describe", goal, ownModules: await this.options.ownModules() };
+    this.spent += DESCRIPTION_COST;
     return GoalShape.optional().parse(await this.ask(request, STEP_SECONDS));
   }
 
   async relevant(goal: number, limit: number): Promise<Lemma[]> {
-    this.spent += LEMMA_COST * limit;
-    return z.array(Lemma).parse((await this.ask({ op: "relevant", goal, limit }, RELEVANCE_SECONDS)) ?? []);
+    return z.array(Lemma).parse(await this.lookUp({ op: "relevant", goal, limit }));
+  }
+
+  /** The likeliest come first. */
+  async uses(goal: number, kind: UseKind): Promise<Use[]> {
+    return z.array(Use).parse(await this.lookUp({ op: "uses", goal, kind }));
+  }
+
+  private async lookUp(request: object): Promise<unknown> {
+    const { result, cost } = LookUp.parse((await this.ask(request, RELEVANCE_SECONDS)) ?? { result: [], cost: 0 });
+    this.spent += cost + LOOK_UP_COST;
+    return result;
   }
 
   private count(tactic: string): void {

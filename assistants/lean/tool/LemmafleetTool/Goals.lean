@@ -3,23 +3,36 @@ import LemmafleetTool.Check
 namespace LemmafleetTool
 open Lean Elab Meta
 
+/-- The names are never used twice, so that an instance is not taken for that of another goal's variable. -/
+structure Memory where
+  names : NameGenerator := { namePrefix := `_search }
+  cache : Meta.Cache := {}
+
 structure Goal where
   id : MVarId
   context : Core.Context
   core : Core.State
   mctx : MetavarContext
   declaration : Option Name
+  /-- All goals that come of one hole share these. Finding instances again would be most of a step's work on Mathlib. -/
+  memory : IO.Ref Memory
 
 structure Session where
   goals : IO.Ref (Array Goal)
   /-- What was in scope before the declaration. -/
   base : Environment
   forbidden : Std.HashSet String
+  /-- Where the declaration stands in its module. -/
+  line : Nat
 
 def Goal.run (goal : Goal) (action : MetaM α) (cancel : Option IO.CancelToken := none) (heartbeats := 0) :
     IO (α × Core.State × MetavarContext) := do
   let context := { goal.context with cancelTk? := cancel, maxHeartbeats := heartbeats * 1000 }
-  let ((result, state), core) ← (action.run Command.mkMetaContext { mctx := goal.mctx }).toIO context goal.core
+  let { names, cache } ← goal.memory.get
+  let remembering : MetaM α := try action finally
+    goal.memory.set { names := ← getNGen, cache := { synthInstance := (← get).cache.synthInstance } }
+  let ((result, state), core) ←
+    (remembering.run Command.mkMetaContext { mctx := goal.mctx, cache }).toIO context { goal.core with ngen := names }
   return (result, core, state.mctx)
 
 def Session.add (session : Session) (goal : Goal) : IO Nat :=
@@ -54,12 +67,12 @@ def rewind (base : Environment) (goal : MVarId) : MetaM Unit := goal.withContext
 def goalAt (base : Environment) (site : Site) : IO Goal := do
   let { context, mctx, scope, type, .. } := site
   let draft : Goal := {
-    id := default, mctx, declaration := context.parentDecl?
+    id := default, mctx, declaration := context.parentDecl?, memory := ← IO.mkRef {}
     context := {
       fileName := "goal", fileMap := context.fileMap, options := context.options
       currNamespace := context.currNamespace, openDecls := context.openDecls }
     core := {
-      env := context.env, ngen := { namePrefix := `_search }
+      env := context.env
       auxDeclNGen := { namePrefix := (context.parentDecl?.getD .anonymous) ++ `search } } }
   let (id, core, mctx) ← draft.run <| withLCtx scope #[] <| withLocalInstances (scope.decls.toList.filterMap id) do
     let id := (← mkFreshExprSyntheticOpaqueMVar (← instantiateMVars (← type))).mvarId!
@@ -82,7 +95,8 @@ def openSession (module : Loaded) (request : OpenRequest) (cancel : IO.CancelTok
   let before := withInfo before
   let stx := (parseNext input parser before).1
   let after ← elaborate input stx before cancel
-  let session : Session := { goals := ← IO.mkRef #[], base := before.env, forbidden := .ofArray request.forbidden }
+  let line := (module.fileMap.toPosition ⟨request.place.offset⟩).line
+  let session : Session := { goals := ← IO.mkRef #[], base := before.env, forbidden := .ofArray request.forbidden, line }
   let own := (bodies stx).filter fun (_, body) => (span body).1 == request.bodyStart
   let holes ← (← own.flatMapM (holesOf (treesOf after) ·.2)).mapM fun hole => do
     let goals ← hole.sites.mapM (goalAt before.env)
@@ -97,6 +111,23 @@ partial def Session.allows (session : Session) (env : Environment) (term : Expr)
   term.getUsedConstants.all fun name =>
     name != ``sorryAx && !session.forbidden.contains (toString (privateToUserName name)) &&
       (session.base.contains name || ((env.find? name).bind (·.value? (allowOpaque := true))).all (session.allows env))
+
+/-- The constants of a proof, and those of the auxiliary lemmas that tactics added for it. -/
+partial def Session.cited (session : Session) (env : Environment) (term : Expr) : Array Name :=
+  term.getUsedConstants.flatMap fun name =>
+    let value := if session.base.contains name then none else (env.find? name).bind (·.value? (allowOpaque := true))
+    ((value.map (session.cited env)).getD #[]).push name
+
+/-- Gives `fallback` if the action fails, or needs more than so many thousand heartbeats. -/
+def within (heartbeats : Nat) (fallback : α) (action : MetaM α) : MetaM α :=
+  let limited := withTheReader Core.Context ({ · with maxHeartbeats := heartbeats * 1000 }) (withCurrHeartbeats action)
+  tryCatchRuntimeEx limited fun _ => pure fallback
+
+/-- Adds to an answer what it cost, in thousands of heartbeats. -/
+def withCost (action : MetaM Json) : MetaM Json := do
+  let started ← IO.getNumHeartbeats
+  let result ← action
+  return json% { result: $result, cost: $(((← IO.getNumHeartbeats) - started) / 1000) }
 
 structure StepRequest where
   goal : Nat
@@ -141,6 +172,7 @@ def step (session : Session) (request : StepRequest) (cancel : IO.CancelToken) :
     let said ← (if request.explain then core.messages.toList else []).mapM (·.data.toString)
     let core := { core with messages := {} }
     let goals ← left.mapM fun id => session.add { goal with id, core, mctx }
-    return json% { goals: $goals, cost: $cost, said: $("\n".intercalate said) }
+    let cited := if left.isEmpty then session.cited core.env (instantiateMVarsCore mctx (.mvar goal.id)).1 else #[]
+    return json% { goals: $goals, cost: $cost, said: $("\n".intercalate said), cited: $(userNames cited) }
 
 end LemmafleetTool

@@ -1,19 +1,28 @@
 import LemmafleetTool.Describe
+import LemmafleetTool.Patterns
 /-! Looks declarations up by relevance to a goal, by name, and by the constants in their types. -/
 namespace LemmafleetTool
 open Lean Meta
 
 structure LibraryItem where
   name : Name
+  type : Expr
   symbols : Array Name
   isFact : Bool
   isLocal : Bool
+  /-- Where it stands, if it is of this module. -/
+  line : Nat
   deriving Inhabited
 
 structure Library where
   items : Array LibraryItem := #[]
   /-- For each constant, the items whose type mentions it. -/
   mentions : Std.HashMap Name (Array Nat) := {}
+  /-- How much each constant says about a statement, and the sum of that for each item. -/
+  weights : Std.HashMap Name Float := {}
+  masses : FloatArray := .empty
+  /-- The facts' patterns, by the constant that each applies. -/
+  patterns : Std.HashMap Name (Array Pattern) := {}
 
 def generatedSuffixes : List String :=
   ["injEq", "inj", "sizeOf_spec", "eq_def", "eq_unfold", "noConfusion", "noConfusionType", "congr_simp", "induct",
@@ -26,20 +35,30 @@ def isListed (env : Environment) (name : Name) : Bool :=
     && !(isPrivateName name && (env.getModuleIdxFor? name).isSome)
 
 def Library.add (env : Environment) : Library → Name → ConstantInfo → Library :=
-  fun ⟨items, mentions⟩ name info =>
-    if !isListed env name then ⟨items, mentions⟩ else
+  fun ⟨items, mentions, weights, masses, patterns⟩ name info =>
+    if !isListed env name then ⟨items, mentions, weights, masses, patterns⟩ else
     let symbols := info.type.getUsedConstants
     let isFact := info matches .thmInfo _ | .axiomInfo _ | .ctorInfo _
     let mentions := symbols.foldl (init := mentions) fun mentions symbol =>
       mentions.alter symbol fun known => (known.getD #[]).push items.size
-    ⟨items.push { name, symbols, isFact, isLocal := (env.getModuleIdxFor? name).isNone }, mentions⟩
+    let patterns := (if isFact then patternsOf items.size info.type else []).foldl (init := patterns) fun patterns pattern =>
+      patterns.alter pattern.head fun known => (known.getD #[]).push pattern
+    let isLocal := (env.getModuleIdxFor? name).isNone
+    let line := if isLocal then ((declRangeExt.find? (level := .server) env name).map (·.range.pos.line)).getD 0 else 0
+    ⟨items.push { name, type := info.type, symbols, isFact, isLocal, line }, mentions, weights, masses, patterns⟩
+
+/-- Rare constants say more than common ones. An instance says nothing, and a class little: both follow from the types. -/
+def weightOf (env : Environment) (symbol : Name) (share : Float) : Float :=
+  let result := (env.find? symbol).bind (·.type.getForallBody.getAppFn.constName?)
+  if result.any (isClass env) then 0 else if isClass env symbol then -0.2 * share.log else -share.log
 
 /-- Built once, over the whole loaded module. A query leaves out what is not yet in its scope. -/
-def Library.of (env : Environment) : Library := env.constants.fold (Library.add env) {}
-
-/-- Rare constants say more about a statement than common ones. -/
-def Library.weight (library : Library) (symbol : Name) : Float :=
-  Float.log (library.items.size.toFloat / (1 + (library.mentions.getD symbol #[]).size.toFloat))
+def Library.of (env : Environment) : Library :=
+  let library := env.constants.fold (Library.add env) {}
+  let weights := library.mentions.map fun symbol items => weightOf env symbol (items.size.toFloat / library.items.size.toFloat)
+  let masses := library.items.foldl (init := .empty) fun (masses : FloatArray) item =>
+    masses.push (item.symbols.foldl (fun sum symbol => sum + weights.getD symbol 0) 0)
+  { library with weights, masses }
 
 def best (scored : Array (Float × Name)) (limit : Nat) : Array Name :=
   (scored.qsort fun a b => a.1 > b.1 || (a.1 == b.1 && a.2.lt b.2)).extract 0 limit |>.map (·.2)
@@ -82,38 +101,69 @@ def fitOf (name : Name) (target : Expr) (known : Array LocalDecl) : MetaM Fit :=
     simplifies := !left.getAppFn.isMVar && isBound && (right.find? (· == left)).isNone
     premise }
 
-/-- Facts that share the goal's rare constants and bring few others, with a nudge for like names and for neighbours. -/
-def Library.relevant (library : Library) (session : Session) (goal : Goal) (limit : Nat) : MetaM (Array Json) :=
-  goal.id.withContext do
+/-- What facts are ranked against. -/
+structure Query where
+  library : Library
+  session : Session
+  /-- The weight of each constant of the goal, and their sum. -/
+  wanted : Std.HashMap Name Float
+  total : Float
+  /-- The words of the declaration's name. -/
+  words : List String
+
+def wordsOf (name : Name) : List String := (lastPart name).splitOn "_"
+
+def Library.query (library : Library) (session : Session) (goal : Goal) : MetaM Query := do
   let mut wanted : Std.HashMap Name Float := {}
-  for symbol in (← facts).flatMap (·.getUsedConstants) do wanted := wanted.insert symbol 0.7
-  for symbol in (← instantiateMVars (← goal.id.getType)).getUsedConstants do wanted := wanted.insert symbol 1
-  let mut shared : Std.HashMap Nat Float := {}
-  let mut total := 0.0
-  for (symbol, share) in wanted do
-    let weight := library.weight symbol
-    total := total + share * weight
-    if weight < 1.5 then continue
-    for item in library.mentions.getD symbol #[] do shared := shared.insert item (shared.getD item 0 + share * weight)
-  let words := (lastPart (goal.declaration.getD .anonymous)).splitOn "_"
+  let parts := (← facts).map (·, 0.7) |>.push (← instantiateMVars (← goal.id.getType), 1)
+  for (term, share) in parts do
+    for symbol in term.getUsedConstants do wanted := wanted.insert symbol (share * library.weights.getD symbol 0)
+  let total := wanted.fold (fun sum _ weight => sum + weight) 0.1
+  return { library, session, wanted, total, words := wordsOf (goal.declaration.getD .anonymous) }
+
+/-- Up to 1 for a fact that shares the goal's rare constants and brings few others. -/
+def Query.likeness (query : Query) (number : Nat) (shared : Float) : Float :=
+  shared / (0.4 * query.total + 0.6 * shared + 0.5 * (query.library.masses[number]! - shared))
+
+/-- The likeness, with a nudge for a like name, and one for a neighbour that grows with its nearness. -/
+def Query.score (query : Query) (number : Nat) : Float :=
+  let item := query.library.items[number]!
+  let shared := item.symbols.foldl (fun sum symbol => sum + query.wanted.getD symbol 0) 0
+  let likeness := query.likeness number shared
+  let theirs := if likeness > 0.25 || item.isLocal then wordsOf item.name else []
+  let alike := (theirs.filter query.words.contains).length.toFloat / (max theirs.length query.words.length).toFloat
+  let nearness := if item.isLocal then 0.1 + 3 / (12 + (query.session.line - item.line).toFloat) else 0
+  likeness + 0.35 * alike + nearness
+
+/-- Only a declaration of this module can be out of scope, since it may stand later. -/
+def Query.sees (query : Query) (item : LibraryItem) : Bool := !item.isLocal || query.session.base.contains item.name
+
+def Session.forbids (session : Session) (name : Name) : Bool := session.forbidden.contains (toString (privateToUserName name))
+
+/-- The facts in scope that score highest. -/
+def Query.ranked (query : Query) (limit : Nat) : MetaM (Array Name) := do
+  let library := query.library
+  let mut shared : FloatArray := ⟨Array.replicate library.items.size 0⟩
+  for (symbol, weight) in query.wanted do
+    if weight == 0 then continue
+    for item in library.mentions.getD symbol #[] do shared := shared.set! item (shared[item]! + weight)
   let mut scored := #[]
-  for (number, overlap) in shared do
+  for number in [0:library.items.size] do
+    if shared[number]! < 0.15 * query.total then continue
     let item := library.items[number]!
-    if !item.isFact || overlap < 0.15 * total then continue
-    let foreign := item.symbols.foldl (init := 0.0) fun sum symbol =>
-      if wanted.contains symbol then sum else sum + library.weight symbol
-    let theirs := (lastPart item.name).splitOn "_"
-    let alike := (theirs.filter words.contains).length.toFloat / (max theirs.length words.length).toFloat
-    let score := overlap / (0.4 * total + 0.6 * overlap + 0.7 * foreign) + 0.35 * alike + if item.isLocal then 0.1 else 0
-    if score > 0.2 && session.base.contains item.name then scored := scored.push (score, item.name)
-  let allowed := (best scored (2 * limit)).filter fun name => !session.forbidden.contains (toString (privateToUserName name))
-  let facts ← allowed.filterM fun name => do isProp (← getConstInfo name).type
+    if item.isFact && (item.isLocal || query.likeness number shared[number]! > 0.25) && query.sees item then
+      scored := scored.push (query.score number, item.name)
+  let allowed := (best scored (2 * limit)).filter (!query.session.forbids ·)
+  (allowed.extract 0 limit).filterM fun name => do isProp (← getConstInfo name).type
+
+def Library.relevant (library : Library) (session : Session) (goal : Goal) (limit : Nat) : MetaM Json :=
+  goal.id.withContext <| withCost do
+  let facts ← (← library.query session goal).ranked limit
   let target ← instantiateMVars (← goal.id.getType)
   let known ← (← hypotheses).filterM (isProp ·.type)
   let isOwn := fun name => (session.base.getModuleIdxFor? name).isNone
-  (facts.extract 0 limit).mapM fun name => do
-    let limited := withTheReader Core.Context ({ · with maxHeartbeats := 200000 }) <| withCurrHeartbeats (fitOf name target known)
-    let fit ← tryCatchRuntimeEx limited fun _ => pure {}
+  toJson <$> facts.mapM fun name => do
+    let fit ← within 200 {} (fitOf name target known)
     let simp := (← getSimpTheorems).isLemma (.decl name)
     return (toJson fit).mergeObj (json% { name: $(← shortName name), simp: $simp, own: $(isOwn name) })
 

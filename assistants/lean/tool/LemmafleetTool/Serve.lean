@@ -1,7 +1,7 @@
 import LemmafleetTool.Broken
 import LemmafleetTool.Commands
 import LemmafleetTool.Forgotten
-import LemmafleetTool.Library
+import LemmafleetTool.Uses
 /-! The resident checker: one JSON request a line on standard input, the first of which loads a module. -/
 namespace LemmafleetTool
 open Lean
@@ -45,7 +45,10 @@ def Server.answer (server : Server) (request : Json) (cancel : IO.CancelToken) :
     return (← goal.run (describe goal.id (← field request "ownModules")) cancel).1
   | "relevant" =>
     let goal ← (← session).get (← field request "goal")
-    return toJson (← goal.run (server.library.get.relevant (← session) goal (← field request "limit")) cancel).1
+    return (← goal.run (server.library.get.relevant (← session) goal (← field request "limit")) cancel).1
+  | "uses" =>
+    let goal ← (← session).get (← field request "goal")
+    return (← goal.run (server.library.get.uses (← session) goal (← field request "kind")) cancel).1
   | "statements" => inScope (← here) do
     namesWithTypes (← (← field request "names" : Array String).flatMapM fun name => do
       return ((← resolveGlobalName name.toName).map (·.1)).toArray.extract 0 1)
