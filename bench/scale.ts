@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import pRetry from "p-retry";
 import pino from "pino";
 import { BlobStore } from "../transport/blobs.js";
-import { connectNats } from "../transport/nats.js";
+import { connectNats, JOBS } from "../transport/nats.js";
 import { Queues } from "../transport/queues.js";
 import { cluster, TOKEN } from "./fleet.js";
 import { atMost, type Benchmark, cleanUp, scratch, seconds, under, until } from "./rig.js";
@@ -12,6 +12,7 @@ import { SimulatedProject, submissionOf } from "./simulated-project.js";
 
 const RUN = "scale";
 const POLL_MILLISECONDS = 250;
+const JOINING_AT_ONCE = 50;
 
 function peakMegabytesOf(pid: number): number {
   return Number(/^VmHWM:\s*(\d+)/m.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1]) / 1024;
@@ -31,7 +32,11 @@ async function runOf(
   const project = new SimulatedProject(size, store.ofRun(RUN));
   const stop = new AbortController();
   setMaxListeners(0, stop.signal);
-  for (let i = 0; i < workers; i++) void simulateWorker(`w${i}`, fleet.address, queues, () => project, stop.signal);
+  const consumers = async (): Promise<number> => (await nats.manager.streams.info(JOBS.name)).state.consumer_count;
+  for (let count = 1; count <= workers; count++) {
+    void simulateWorker(`w${count}`, fleet.address, queues, () => project, stop.signal);
+    if (count % JOINING_AT_ONCE === 0) await until(async () => (await consumers()) === count);
+  }
   await until(async () => (await fleet.client.call("ListWorkers", {})).workers.length === workers, 1500);
 
   const bundle = await store.ofRun(RUN).put(Buffer.alloc(0));

@@ -1,4 +1,5 @@
 /** A project without Lean, whose manifests and audits a real coordinator can judge. Each proof uses the theorem before it. */
+import pLimit from "p-limit";
 import type { RunBlobs } from "../core/blobs.js";
 import type { Assignment, IntegrateJobSpec, JobResult, PortionJobSpec, Task } from "../core/job.js";
 import { type AuditRecord, ModuleAudit } from "../core/judge/audit.js";
@@ -8,6 +9,7 @@ import type { Submission } from "../transport/contract.js";
 import { hashOf } from "../workspace/hash.js";
 
 const ORIGIN_COMMIT = "0".repeat(40);
+const MODULES_AT_ONCE = 16;
 
 type Modules = Manifest["modules"];
 
@@ -76,6 +78,8 @@ function recordOf(module: string, place: number, hole: boolean): AuditRecord {
 }
 
 export class SimulatedProject {
+  private readonly stores = pLimit(MODULES_AT_ONCE);
+
   constructor(
     private readonly size: number,
     private readonly blobs: RunBlobs,
@@ -98,12 +102,11 @@ export class SimulatedProject {
   }
 
   private async index(): Promise<Snapshot> {
-    const modules: Modules = [];
-    for (let number = 0; number < this.size / this.theoremsPerModule; number++) {
-      const name = `Library.Chapter${number}`;
+    const names = Array.from({ length: this.size / this.theoremsPerModule }, (_, number) => `Library.Chapter${number}`);
+    const modules = await this.stores.map(names, (name) => {
       const records = Array.from({ length: this.theoremsPerModule }, (_, place) => recordOf(name, place, true));
-      modules.push(await this.storeModule(name, records, ORIGIN_COMMIT));
-    }
+      return this.storeModule(name, records, ORIGIN_COMMIT);
+    });
     return this.publish(modules, ORIGIN_COMMIT);
   }
 
@@ -119,13 +122,13 @@ export class SimulatedProject {
     const changed = new Set(landed.map(moduleOf));
     const parent = before.commit;
     const commit = hashOf(parent, landed.join()).slice(0, parent.length);
-    const modules = [...(await this.blobs.read(before.manifest, Manifest)).modules];
-    for (const [at, { name, audit }] of modules.entries()) {
-      if (!changed.has(name)) continue;
-      const { records } = await this.blobs.read(audit, ModuleAudit);
-      const after = records.map(({ id, hole }, place) => recordOf(name, place, hole && !filled.has(id)));
-      modules[at] = await this.storeModule(name, after, commit);
-    }
+    const manifest = await this.blobs.read(before.manifest, Manifest);
+    const modules = await this.stores.map(manifest.modules, async (module) => {
+      if (!changed.has(module.name)) return module;
+      const { records } = await this.blobs.read(module.audit, ModuleAudit);
+      const after = records.map(({ id, hole }, place) => recordOf(module.name, place, hole && !filled.has(id)));
+      return this.storeModule(module.name, after, commit);
+    });
     const trunk = await this.publish(modules, commit);
     return { kind: "integrated", parent, trunk, landed, rejected: [], refuted: [], warnings: [], seconds: 1 };
   }

@@ -102,15 +102,10 @@ export class Queues {
     schema: z.ZodType<T>,
     signal: AbortSignal,
   ): AsyncGenerator<QueueMessage<T>> {
-    const { connection, manager, jetstream } = this.nats;
+    const { connection } = this.nats;
     while (!signal.aborted && !connection.isClosed()) {
       try {
-        await manager.consumers.add(stream, {
-          ...config,
-          ack_policy: AckPolicy.Explicit,
-          ack_wait: nanos(REDELIVERY_MILLISECONDS),
-        });
-        yield* this.pull(await jetstream.consumers.get(stream, config.durable_name), schema, signal);
+        yield* this.pull(await this.consumerOf(stream, config), schema, signal);
       } catch (error) {
         if (signal.aborted || connection.isClosed()) return;
         this.log.warn({ stream, error: messageOf(error) }, "cannot read from NATS; trying again");
@@ -119,7 +114,20 @@ export class Queues {
     }
   }
 
-  /** Ends at the first pull that brings nothing. A restart may have swallowed the consumer, so it is then made anew. */
+  /** Every idle worker comes here every few seconds, and to add a consumer NATS compares it with all the others. */
+  private async consumerOf(stream: string, config: Partial<ConsumerConfig>): Promise<Consumer> {
+    const { manager, jetstream } = this.nats;
+    try {
+      return await jetstream.consumers.get(stream, config.durable_name);
+    } catch (error) {
+      if (apiError(error) !== API_ERROR.noConsumer) throw error;
+    }
+    const acknowledgement = { ack_policy: AckPolicy.Explicit, ack_wait: nanos(REDELIVERY_MILLISECONDS) };
+    await manager.consumers.add(stream, { ...config, ...acknowledgement });
+    return jetstream.consumers.get(stream, config.durable_name);
+  }
+
+  /** Ends at the first pull that brings nothing. A restart may have swallowed the consumer, so it is then looked for. */
   private async *pull<T>(
     consumer: Consumer,
     schema: z.ZodType<T>,

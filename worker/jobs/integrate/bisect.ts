@@ -58,7 +58,8 @@ export async function bisectBatch(
       passed = outcome;
       return;
     }
-    const blamed = outcome.blamed.filter(({ id }) => group.includes(id));
+    const inGroup = new Set(group);
+    const blamed = outcome.blamed.filter(({ id }) => inGroup.has(id));
     if (blamed.length > 0) {
       // In reverse, so that a member with several errors keeps the first as its reason.
       for (const rejection of blamed.toReversed()) rejected.set(rejection.id, rejection);

@@ -1,4 +1,5 @@
 /** Finds the members of a batch that an error, a warning or a verdict points at. */
+import { groupBy } from "../../../core/group-by.js";
 import type { IntegratedResult, Rejection } from "../../../core/job.js";
 import type { Violation } from "../../../core/judge/violation.js";
 import { type Declaration, type Diagnostic, describeDiagnostic, type Manifest, nameOf } from "../../../core/project.js";
@@ -18,18 +19,24 @@ export function linesOfMembers(
   index: readonly Declaration[],
   members: ReadonlySet<string>,
 ): MemberLines[] {
-  return index
-    .filter(({ id }) => members.has(id))
-    .map(({ id, file, helpers, command }) => {
-      const first = lineAt(source, helpers[0]);
-      return { id, file, first, last: first + lineAt(source, command[1], helpers[0]) - 1 };
-    });
+  const own = index.filter(({ id }) => members.has(id)).sort((a, b) => a.helpers[0] - b.helpers[0]);
+  // Each line is counted on from the member before, so that the file is read once.
+  let offset = 0;
+  let first = 1;
+  return own.map(({ id, file, helpers: [start], command }) => {
+    first += lineAt(source, start, offset) - 1;
+    offset = start;
+    return { id, file, first, last: first + lineAt(source, command[1], start) - 1 };
+  });
 }
 
-function ownersOf({ file, line = 0 }: Diagnostic, written: readonly MemberLines[]): string[] {
-  return written
-    .filter((lines) => lines.file === file && lines.first <= line && line <= lines.last)
-    .map(({ id }) => id);
+/** Finds the members that wrote a diagnostic's line. */
+function ownerFinder(written: readonly MemberLines[]): (diagnostic: Diagnostic) => string[] {
+  const owned = written.flatMap(({ id, file, first, last }) =>
+    Array.from({ length: last - first + 1 }, (_, below) => ({ id, place: `${file}:${first + below}` })),
+  );
+  const byPlace = groupBy(owned, ({ place }) => place);
+  return ({ file, line }) => byPlace.get(`${file}:${line}`)?.map(({ id }) => id) ?? [];
 }
 
 /** Where several members could be meant, none is blamed, and bisection decides. */
@@ -38,19 +45,18 @@ function blameSole(suspects: readonly string[], reason: string): Rejection[] {
 }
 
 export function blameErrors(errors: readonly Diagnostic[], written: readonly MemberLines[]): Rejection[] {
+  const ownersOf = ownerFinder(written);
   return errors.flatMap((error) =>
-    blameSole(ownersOf(error, written), `it checked alone, but not in the build: ${describeDiagnostic(error)}`),
+    blameSole(ownersOf(error), `it checked alone, but not in the build: ${describeDiagnostic(error)}`),
   );
 }
 
 /** Whatever uses a culprit shares most of its violations, so only those of a declaration's own text count. */
 export function blameViolations(violations: readonly Violation[], members: readonly string[]): Rejection[] {
+  const byName = groupBy(members, nameOf);
   return violations
     .filter(({ reason }) => reason === "open" || reason === "kernel-rejected")
-    .flatMap(({ name, detail }) => {
-      const named = members.filter((id) => nameOf(id) === name);
-      return blameSole(named, `the judge refused it: ${detail}`);
-    });
+    .flatMap(({ name, detail }) => blameSole(byName.get(name) ?? [], `the judge refused it: ${detail}`));
 }
 
 /** The warnings on members' lines that the snapshot with this manifest did not have. */
@@ -60,7 +66,8 @@ export function blameNewWarnings(
   written: readonly MemberLines[],
 ): IntegratedResult["warnings"] {
   const known = new Map(manifest.modules.map((module) => [module.file, module.warnings]));
+  const ownersOf = ownerFinder(written);
   return warnings
     .filter((warning) => warning.file && !known.get(warning.file)?.includes(warningKey(warning)))
-    .flatMap((warning) => ownersOf(warning, written).map((id) => ({ id, message: warning.message })));
+    .flatMap((warning) => ownersOf(warning).map((id) => ({ id, message: warning.message })));
 }
