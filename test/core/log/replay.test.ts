@@ -1,4 +1,4 @@
-import { afterEach, beforeAll, expect, it } from "vitest";
+import { afterAll, afterEach, beforeAll, expect, it } from "vitest";
 import { POLICY } from "../../../coordinator/policy.js";
 import { decodeState, encodeState } from "../../../core/log/checkpoint.js";
 import { Event } from "../../../core/log/event.js";
@@ -8,6 +8,7 @@ import { LEAST_SAVING } from "../../../core/prove/portions.js";
 import { COMMANDS, simulateRun } from "../../support/simulation/run.js";
 
 const USUAL_POLICY = { ...POLICY };
+const USUAL_SAVING = { ...LEAST_SAVING };
 const CASES = COMMANDS.flatMap((command) => [1, 2, 3, 4].map((seed) => ({ command, seed })));
 const STEPS = 120;
 
@@ -24,6 +25,9 @@ beforeAll(async () => {
   // The simulated project has two modules, and its batches are then divided too.
   LEAST_SAVING.modules = 1;
   runs = await Promise.all(CASES.map(simulate));
+});
+afterAll(() => {
+  Object.assign(LEAST_SAVING, USUAL_SAVING);
 });
 afterEach(() => {
   Object.assign(POLICY, USUAL_POLICY);
