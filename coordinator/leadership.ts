@@ -33,6 +33,8 @@ import { Storage, type StorageDeps } from "./storage.js";
 export const TICK_MILLISECONDS = 1000;
 /** Ticks in which the workers of an earlier coordinator may find this one, before their jobs go elsewhere. */
 const TAKEOVER_TICKS = 15;
+/** Workers hang up on a coordinator that is silent for so long, as when it judges a very large run, and must find it again. */
+const STALL_MILLISECONDS = 10_000;
 const MOST_UPLOADS = 1000;
 const UPLOAD_MILLISECONDS = 3_600_000;
 
@@ -69,7 +71,9 @@ export class Leadership {
   readonly attached = { now: 0, ever: 0 };
   private readonly ending = new AbortController();
   private readonly outputs: OutputSweeper;
+  /** Since it took charge, or last stood still. */
   private ticks = 0;
+  private tickedAt?: number;
 
   /** `replay` has read the log to its end. */
   constructor(
@@ -119,7 +123,7 @@ export class Leadership {
     return run.state === "running" && (!run.attended || Boolean(this.attendants.get(run.id)));
   }
 
-  /** Whether workers of an earlier coordinator may still be looking for this one. */
+  /** Whether workers may still be looking for this coordinator, after an earlier one or after a stall of its own. */
   isTakingOver(): boolean {
     return !this.deps.local && this.ticks < TAKEOVER_TICKS;
   }
@@ -156,7 +160,10 @@ export class Leadership {
   }
 
   private tick(): void {
-    this.ticks++;
+    const now = Date.now();
+    const hasStalled = this.tickedAt !== undefined && now - this.tickedAt > STALL_MILLISECONDS;
+    this.ticks = hasStalled ? 0 : this.ticks + 1;
+    this.tickedAt = now;
     this.eventLog.beat();
     for (const { hello } of this.roster.tick()) this.log.warn({ worker: hello.name }, "a worker is lost");
     for (const run of this.journal.state.runs.values()) {
