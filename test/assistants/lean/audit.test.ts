@@ -46,6 +46,9 @@ beforeAll(async () => {
     "Demo/Left.lean": "theorem same : True := sorry\n",
     "Demo/Right.lean": "theorem same : True := trivial\n",
     "Demo/AboveLeft.lean": "import Demo.Left\ntheorem above : True := same\n",
+    "Demo/Assumes.lean": "axiom leap : 1 < 2\n",
+    "Demo/AssumesToo.lean": "axiom leap : 1 < 2\n",
+    "Demo/AboveBoth.lean": "import Demo.Assumes\nimport Demo.AssumesToo\ntheorem leapt : 1 < 2 := leap\n",
     "Demo/Edited.lean": FINISHED,
     "Demo/Reopened.lean": FINISHED.replace("Nat.one_pos", "sorry").replaceAll("by decide", "sorry"),
     "Demo/Closed.lean": FINISHED.replace("2 := sorry", "2 := Nat.two_pos").replace(":= sorry", ":= both"),
@@ -117,6 +120,12 @@ it("shows a module its own imports alone, whichever modules are audited with it"
   expect(records.get("Demo.Left:same")).toMatchObject({ hole: true });
   expect(records.get("Demo.Right:same")).toMatchObject({ hole: false, axioms: [] });
   expect(records.get("Demo.AboveLeft:above").uses).toEqual(["Demo.Left:same"]);
+});
+
+it("lets two imports assume the same fact, as Lean does", () => {
+  const { records, rejected } = built("Assumes", "AssumesToo", "AboveBoth").audit;
+  expect(rejected).toEqual([]);
+  expect(records.get("Demo.AboveBoth:leapt").uses).toEqual(["Demo.Assumes:leap"]);
 });
 
 it("accepts a `module` file, whose first part shows most constants as axioms", () => {

@@ -16,6 +16,11 @@ macro "later" : tactic => \`(tactic| sorry)
 theorem hidden : 3 < 4 := by later
 example : 4 < 5 := by later
 example : 5 < 6 := by decide
+theorem descends : WellFounded (fun a b : Nat => a < b) := by exact Nat.lt_wfRel.wf
+theorem ends : WellFounded (fun a b : Nat => a < b) := by exact descends
+def count : Nat → Nat := ends.fix fun | 0, _ => 0 | n + 1, below => below n n.lt_succ_self + 1
+theorem pair : 0 < 1 ∧ 1 < 2 := by constructor <;> decide
+def three : Nat := let ⟨_, _⟩ := pair; 3
 theorem goal (n : Nat) : double n = 2 * n := sorry
 `;
 const READ_LATER = `theorem shown : 0 < 1 := Nat.one_pos
@@ -56,6 +61,10 @@ describe("a checker, which skips the proofs that the build has checked", () => {
       expect(await checker.check({ helpers: "", body: `:= ${proof}` })).toMatchObject({ kind: "checked" });
     },
   );
+
+  it.each(["count 2 = 2", "three = 3"])("keeps the proofs that the kernel needs to compute: %s", async (claim) => {
+    expect(await printed(`example : ${claim} := by decide +kernel`)).toBe("");
+  });
 
   it("still finds the holes that a macro writes", async () => {
     const holes = demo.declarations.filter(({ hole, module }) => hole && module === "Demo.Finished");

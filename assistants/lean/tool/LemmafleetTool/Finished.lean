@@ -17,6 +17,27 @@ structure Finished where
   byLine : Std.HashMap Nat (Array ConstantInfo)
   /-- The lines at which the build warned of `sorry`, if they are known. Only they tell that an example is finished. -/
   warnedLines : Option (Array Nat)
+  /-- The theorems whose proofs the kernel may have to unfold. -/
+  unfolded : NameSet
+
+def namedInValue (info : ConstantInfo) : Array Name := (info.value? (allowOpaque := true)).elim #[] (·.getUsedConstants)
+
+/-- A definition can take a proof of one of these apart, and the kernel then needs that proof to compute its value. -/
+def isTakenApart (info : ConstantInfo) : Bool :=
+  info matches .thmInfo _ && [``And, ``Acc, ``WellFounded].any info.type.getForallBody.isAppOf
+
+/-- The theorems that a definition may take apart, and all of the module that their proofs name. -/
+def unfoldedAmong (constants : Std.HashMap Name ConstantInfo) : NameSet := Id.run do
+  let named := constants.valuesArray.filter (· matches .defnInfo _) |>.flatMap namedInValue
+  let mut waiting := named.filter fun name => constants[name]?.any isTakenApart
+  let mut found : NameSet := {}
+  while !waiting.isEmpty do
+    let name := waiting.back!
+    waiting := waiting.pop
+    if found.contains name then continue
+    found := found.insert name
+    waiting := waiting ++ constants[name]?.elim #[] namedInValue
+  return found
 
 unsafe def Finished.read (module : Name) (warnedLines : Option (Array Nat)) : IO Finished := do
   let some data := (← readParts module).back? | throw <| IO.userError s!"{module} is not built"
@@ -24,7 +45,7 @@ unsafe def Finished.read (module : Name) (warnedLines : Option (Array Nat)) : IO
   let byLine := (rangesOf data).foldl (init := {}) fun (byLine : Std.HashMap Nat (Array ConstantInfo)) (name, ranges) =>
     let line := ranges.selectionRange.pos.line
     byLine.insert line (byLine.getD line #[] ++ constants[name]?.toArray)
-  return { constants, byLine, warnedLines }
+  return { constants, byLine, warnedLines, unfolded := unfoldedAmong constants }
 
 def standInKind : SyntaxNodeKind := `lemmafleetStandIn
 
@@ -61,7 +82,7 @@ def Finished.shortened (finished : Finished) (fileMap : FileMap) (env : Environm
   guard (["theorem", "lemma"].contains holder[0].getAtomVal)
   -- A `where` or a `let rec` declares more, and so does an attribute that derives one proof from another.
   let #[info@(.thmInfo built)] := (linesOf fileMap stx).toArray.flatMap (finished.byLine.getD · #[]) | none
-  guard !(isReflexivity built.value)
+  guard !(isReflexivity built.value || finished.unfolded.contains built.name)
   let (_, names) ← (finished.namedBy env built.value).run {}
   let standIn := mkNode standInKind (names.toArray.filter env.contains |>.map (mkIdent · |>.raw))
   let noHints := mkNode ``Parser.Termination.suffix #[mkNullNode, mkNullNode]

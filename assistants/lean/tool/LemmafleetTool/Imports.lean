@@ -92,6 +92,7 @@ structure Layered where
 def supersedes : ConstantInfo → ConstantInfo → Bool
   | .thmInfo new, .thmInfo old => new.toConstantVal == old.toConstantVal
   | .thmInfo new, .axiomInfo old => new.toConstantVal == old.toConstantVal && !old.isUnsafe
+  | .axiomInfo new, .axiomInfo old => new == old
   | _, _ => false
 
 def Layered.add (layered : Layered) (module : Name) (data : ModuleData) : AuditM Layered := do
