@@ -38,6 +38,23 @@ const TRANSLATED_LAKEFILE = ".lake/translated.toml";
 
 const ModuleNames = z.array(z.string());
 
+/** Gives nothing where a link may hide more of them. From Node 22 on, a recursive listing would follow that link. */
+function leanFilesBeneath(root: string): string[] | undefined {
+  const folders = [root];
+  const files: string[] = [];
+  for (const folder of folders) {
+    for (const entry of readdirSync(folder, { withFileTypes: true })) {
+      const path = join(folder, entry.name);
+      if (entry.isSymbolicLink()) return undefined;
+      // A build could swap a folder there for a link while we list it.
+      if (path === join(root, ".lake")) continue;
+      if (entry.isDirectory()) folders.push(path);
+      else if (path.endsWith(".lean")) files.push(path);
+    }
+  }
+  return files;
+}
+
 export class LakeProject {
   /** Lake does not guard a build folder against a second Lake. */
   private readonly oneAtATime = pLimit(1);
@@ -156,11 +173,8 @@ export class LakeProject {
       dependencies.packages.some(({ directory }) => existsSync(join(directory, fileOf(name)))),
     );
     if (packaged.length === 0) return [];
-    const entries = readdirSync(root, { recursive: true, withFileTypes: true });
-    if (entries.some((entry) => entry.isSymbolicLink())) return [];
-    const paths = entries
-      .filter(({ name }) => name.endsWith(".lean"))
-      .map(({ parentPath, name }) => join(parentPath, name));
+    const paths = leanFilesBeneath(root);
+    if (!paths) return [];
     return packaged.filter((name) => !paths.some((path) => path.endsWith(`/${fileOf(name)}`)));
   }
 

@@ -16,6 +16,9 @@ import { CACHE_KEY_LENGTH } from "./toolchain.js";
 /** What Lean and Lake write when they build a module. Lake's notes of hashes are left for it to work out again. */
 const ENDINGS = /\.(olean(\.server|\.private)?|ilean|ir(\.sig)?|c|setup\.json|trace)$/;
 
+/** How a trace says that Lake fetched the module from a cache. It then lacks the warnings that tell of unfinished examples. */
+const FETCHED = /"synthetic":\s*true/;
+
 function offerFile(cacheDir: string, owner: string): string {
   return join(cacheDir, "offers", hashOf("build", owner).slice(0, CACHE_KEY_LENGTH));
 }
@@ -41,6 +44,7 @@ function copyModule(from: string, to: string, paths: readonly string[]): void {
   const trace = paths.find((path) => basename(path).endsWith(".trace"));
   if (!trace) return;
   const tracedAt = writtenAt(trace);
+  if (FETCHED.test(readPlain(from, trace)?.toString() ?? "")) return;
   const files = paths.map((path) => ({ path, content: readPlain(from, path) }));
   if (!paths.every((path) => writtenAt(path) <= tracedAt)) return;
   for (const { path, content } of files) if (content) writePlain(to, path, content);

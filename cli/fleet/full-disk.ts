@@ -10,8 +10,10 @@ const POLL_MILLISECONDS = 250;
 /** What to tell the user, if the state folder's disk is full or nearly so. */
 export function fullDiskMessage(stateDir: string): string | undefined {
   if (!existsSync(stateDir)) return undefined;
-  const { bavail, bsize, files, ffree } = statfsSync(stateDir);
-  if (bavail * bsize >= LEAST_FREE_BYTES && (files === 0 || ffree > 0)) return undefined;
+  const { blocks, bavail, bsize, files, ffree } = statfsSync(stateDir);
+  // A file system that sets no limit, such as ramfs, gives 0 both for its size and for what is free.
+  const hasBytes = blocks === 0 || bavail * bsize >= LEAST_FREE_BYTES;
+  if (hasBytes && (files === 0 || ffree > 0)) return undefined;
   return (
     `the disk of the state folder ${stateDir} is full. Free some space there, and run the same command again: it goes on ` +
     "from what was stored. With a little space, `lemmafleet remove RUN` frees more."
