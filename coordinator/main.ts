@@ -63,10 +63,10 @@ export interface CoordinatorOptions
   onCharge?(inCharge: InCharge): void;
 }
 
-/** A backup that is taking the place of the log. No leadership starts until it has, or has failed. */
 /** Left to itself, V8 lets the heap grow to four times what is live before it collects, and a large run is gigabytes. */
 const HEAP_GROWTH_PERCENT = 30;
 
+/** A backup that is taking the place of the log. No leadership starts until it has, or has failed. */
 interface Restoring {
   takenAt: string;
   done: Promise<void>;

@@ -15,7 +15,7 @@ import type { Run } from "../core/log/state.js";
 import type { BlobStore } from "../transport/blobs.js";
 import type { Journal } from "./journal.js";
 import { paced } from "./paced.js";
-import { isSetUpFor, type Roster } from "./roster.js";
+import { mayBuildPortions, type Roster } from "./roster.js";
 import { Trunks } from "./trunks.js";
 import { workflowOf } from "./workflows/index.js";
 import type { PlanningContext, Tally } from "./workflows/workflow.js";
@@ -60,7 +60,7 @@ export class Planner {
     return {
       now: Date.now(),
       slots: workers.reduce((sum, { hello }) => sum + hello.slots, 0),
-      builders: workers.filter((worker) => worker.hello.buildsPortions && isSetUpFor(worker, run)).length,
+      builders: workers.filter((worker) => mayBuildPortions(worker, run)).length,
       blobs: this.deps.blobs.ofRun(run.key),
       trunk: (snapshot) => this.trunks.read(run.key, snapshot),
     };

@@ -67,6 +67,12 @@ export function isSetUpFor({ hello }: WorkerSession, { setupId }: Run): boolean 
   return !setupId || !hello.setupId || hello.setupId === setupId;
 }
 
+/** One that has refused the run's work would leave a portion waiting, where an earlier version could build the whole. */
+export function mayBuildPortions(worker: WorkerSession, run: Run): boolean {
+  const hasRefused = worker.refusals.some((refusal) => refusal.run === run.id && refusal.prover === null);
+  return Boolean(worker.hello.buildsPortions) && isSetUpFor(worker, run) && !hasRefused;
+}
+
 /** An adviser's turn may still be due after a command of an earlier version has taken the advisers out of the run. */
 function needsWholeSource({ spec }: Run, { kind }: Job): boolean {
   if (spec.command !== "formalize") return false;

@@ -87,6 +87,7 @@ export const layout: Layout = {
   isDerived,
   mentionsHole: (source) => /\b(sorry|admit)\b/.test(source),
   outputs: ".lake/build",
+  outputStem: (path) => path.replace(/\.[^/]*$/, ""),
   generated: [".lake"],
   localDependencies,
   packageFiles,

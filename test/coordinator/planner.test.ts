@@ -11,9 +11,10 @@ afterEach(() => {
 
 function planning() {
   const state = folded([...started("r", ["M:a"]), queued("r", { j: ["M:a"] })]);
+  const roster = new Roster(state, false);
   const planner = new Planner({
     journal: { state },
-    roster: new Roster(state, false),
+    roster,
     blobs: { ofRun: () => ({}) },
     log: pino({ level: "silent" }),
     ended: AbortSignal.abort(),
@@ -23,7 +24,8 @@ function planning() {
     folded([event], state);
     planner.notice(event);
   };
-  return { planner, record, tally: () => planner.tally(state.runs.get("r")) };
+  const run = state.runs.get("r");
+  return { planner, roster, run, record, tally: () => planner.tally(run) };
 }
 
 it("counts a run again after a result, and not after a tick, an assignment or a saved conversation", async () => {
@@ -47,4 +49,17 @@ it("keeps neither a count that a result overtook nor one that failed", async () 
   vi.spyOn(proveWorkflow, "tally").mockRejectedValueOnce(new Error("a blob is damaged"));
   expect(await tally()).toMatchObject({ total: 0 });
   expect(await tally()).toMatchObject({ total: 1, found: 1 });
+});
+
+it.each([
+  ["cannot do the run's work", { run: "r", prover: null }, 0],
+  ["cannot do another run's work", { run: "other", prover: null }, 1],
+  ["lacks the key of a prover", { run: "r", prover: "agent" }, 1],
+])("counts on portions only from those that can build them, where a worker %s", (_, refusal, builders) => {
+  const { planner, roster, run } = planning();
+  const join = (name: string, buildsPortions: boolean) =>
+    roster.join({ name, session: name, slots: 1, buildsPortions }, () => {});
+  Object.assign(join("earlier", false), { ready: true });
+  Object.assign(join("present", true), { ready: true, refusals: [{ ...refusal, detail: "no", at: 0 }] });
+  expect(planner.contextOf(run)).toMatchObject({ builders, slots: 2 });
 });

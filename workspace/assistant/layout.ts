@@ -30,6 +30,8 @@ export interface Layout {
   mentionsHole(source: string): boolean;
   /** The folder of build outputs, relative to the project. */
   outputs: string;
+  /** Outputs with the same stem are only valid together, though a build may write just some of them again. */
+  outputStem?(path: string): string;
   /** Folders that are never sources, at any depth. */
   generated: string[];
   /** `locate` resolves the paths that the configuration gives, where they do not start from `root`. */

@@ -26,16 +26,13 @@ export function outputTimes({ root, layout }: Workspace): OutputTimes {
   return new Map(paths.map((path) => [path, statPlain(root, join(layout.outputs, path))?.ctimeMs]));
 }
 
-function withoutEndings(path: string): string {
-  return path.replace(/\.[^/]*$/, "");
-}
-
-/** A module's outputs differ in their endings. They go together, so that no record of a build stands beside another's file. */
+/** A module's outputs go together or not at all, so that no record of a build stands beside another's file. */
 function writtenSince(before: OutputTimes, workspace: Workspace): string[] {
+  const stemOf = (path: string): string => workspace.layout.outputStem?.(path) ?? path;
   const now = outputTimes(workspace);
   const paths = [...now.keys()];
-  const written = new Set(paths.filter((path) => now.get(path) !== before.get(path)).map(withoutEndings));
-  return paths.filter((path) => written.has(withoutEndings(path)));
+  const written = new Set(paths.filter((path) => now.get(path) !== before.get(path)).map(stemOf));
+  return paths.filter((path) => written.has(stemOf(path)));
 }
 
 /** Stores these audits, and the outputs that have been written since `before`. */
