@@ -45,6 +45,7 @@ import { withoutUnusedArguments } from "./unused-arguments.js";
 
 /** Nobody cites an instance, or a lemma that belongs to the inside of a tactic. */
 const NOT_FOR_READERS = /(^|\.)(inst[A-Z]|Tactic\.|Meta\.)/;
+const ONE_HOLE = /^:=\s*(by\s+)?sorry$/;
 const LOOKUP_SECONDS = 300;
 const TIDYING_ROUNDS = 3;
 const NO_OWN_HOLE = "its text has no hole to fill: its `sorry` comes from the default of an argument or a field";
@@ -126,6 +127,10 @@ export class LeanChecker implements Checker {
   }
 
   async goals(): Promise<string[]> {
+    // The index has the goal of a body that is one hole, unless it was too long to keep whole.
+    const [only, ...others] = this.declaration.holes ?? [];
+    const isKnown = only && others.length === 0 && !only.filled && !only.goal.startsWith("…");
+    if (isKnown && ONE_HOLE.test(this.body)) return [only.goal];
     const texts = async (session: GoalSession): Promise<string[]> => session.holes.flatMap((hole) => hole.texts);
     return (await this.withGoals(this.openingAt(this.body), texts)) ?? [];
   }

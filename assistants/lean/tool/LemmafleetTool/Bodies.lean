@@ -52,9 +52,9 @@ def keepingExample (stx : Syntax) (before after : Command.State) : Command.State
   if !(bodies stx).any (holdsExample ·.1) then after
   else { after with env := ((treesOf after).findSome? (exampleEnvironment before.env)).getD after.env }
 
-/-- Elaborates one of the module's own commands again, for what only info trees tell. -/
+/-- The state after one of the module's own commands, with info trees. It is elaborated again unless they were kept. -/
 def Loaded.again (module : Loaded) (step : Step) : IO Command.State := do
   let input := Parser.mkInputContext module.fileMap.source module.file
-  return keepingExample step.stx step.before (← elaborate input step.stx (withInfo step.before))
+  return keepingExample step.stx step.before (← step.informed.getDM (elaborate input step.stx (withInfo step.before)))
 
 end LemmafleetTool

@@ -11,6 +11,8 @@ structure Step where
   after : Command.State
   /-- Lean said that it uses `sorry`. -/
   warned : Bool := false
+  /-- The state after it with its info trees, which are kept where its text has a hole. -/
+  informed : Option Command.State := none
 
 structure Loaded where
   file : String
@@ -78,11 +80,12 @@ def stepsSkipping (finished : Option Finished) (input : Parser.InputContext) (pa
     let (stx, next, _) := parseNext input parser state
     if Parser.isTerminalCommand stx then break
     let skipped ← finished.bindM (skipProof · input stx state)
-    let elaborated ← skipped.getDM (elaborate input stx state)
+    let hasHole := !(holesIn stx).isEmpty
+    let elaborated ← skipped.getDM (elaborate input stx (if hasHole then withInfo state else state))
     if finished.isSome && elaborated.messages.hasErrors then return none
-    let after := { elaborated with messages := {} }
+    let after := { elaborated with messages := {}, infoState := state.infoState }
     let warned := elaborated.messages.toArray.any (·.data.hasTag (· == `hasSorry))
-    steps := steps.push { stx, before := state, after, warned }
+    steps := steps.push { stx, before := state, after, warned, informed := if hasHole then some elaborated else none }
     state := after
     parser := next
   return some steps
