@@ -27,7 +27,7 @@ async function copyOf(project: string): Promise<string> {
 export const builtOnMathlib: Benchmark = async () => {
   const mostBuilds = 1.5;
   const { MATHLIB_PROJECT } = process.env;
-  if (!MATHLIB_PROJECT) throw new Skipped("it needs --mathlib PROJECT");
+  if (!MATHLIB_PROJECT) throw new Skipped("it needs MATHLIB_PROJECT");
   const project = resolve(MATHLIB_PROJECT);
   if (!existsSync(join(project, ".lake/packages"))) throw new Skipped(`${project} is not built`);
   const root = await copyOf(project);

@@ -57,7 +57,7 @@ async function loaded(repl: Repl, source: Buffer, theorems: readonly Declaration
 
 export const againstRepl: Benchmark = async () => {
   const { REPL } = process.env;
-  if (!REPL) throw new Skipped("it needs --repl PROGRAM");
+  if (!REPL) throw new Skipped("it needs REPL, the path of its program");
   const cores = availableParallelism();
   const source = (await corpus()).blank.Vector;
   const root = await makeProject({ Vector: source });
