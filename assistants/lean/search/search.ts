@@ -153,7 +153,14 @@ export class ProofSearch {
 
   /** Tasks of one cost run in the order in which they came. */
   private schedule(task: Task): void {
-    this.agenda.splice(this.agenda.findLastIndex(({ cost }) => cost > task.cost) + 1, 0, task);
+    let low = 0;
+    let high = this.agenda.length;
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((this.agenda[middle] as Task).cost > task.cost) low = middle + 1;
+      else high = middle;
+    }
+    this.agenda.splice(low, 0, task);
   }
 
   private offer(node: GoalNode, from: number, actions: readonly Action[]): void {
