@@ -59,7 +59,15 @@ function mayMeanOther({ line }: Declaration, { breakages, importsBrokenCommand }
 /** Gives the line of an offset, without reading the text again for each. */
 function lineFinder(source: Buffer): (offset: number) => number {
   const lineEnds = [...source.toString("latin1").matchAll(/\n/g)].map(({ index }) => index);
-  return (offset) => lineEnds.findLastIndex((end) => end < offset) + 2;
+  return (offset) => {
+    let [low, high] = [0, lineEnds.length];
+    while (low < high) {
+      const middle = Math.floor((low + high) / 2);
+      if ((lineEnds[middle] ?? offset) < offset) low = middle + 1;
+      else high = middle;
+    }
+    return low + 1;
+  };
 }
 
 export function storedIndex(index: readonly Declaration[], context: IndexContext): Declaration[] {
