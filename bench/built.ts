@@ -7,7 +7,7 @@ import { corpus } from "./corpus.js";
 import { runCommand } from "./fleet.js";
 import { openProject } from "./lean.js";
 import { commitAll, makeProject, timeTool, writeFiles } from "./project.js";
-import { atMostTimes, type Benchmark, Skipped, scratch } from "./rig.js";
+import { atMost, type Benchmark, Skipped, scratch } from "./rig.js";
 
 function filledIn({ theorems }: RunReport): number {
   return theorems.filter(({ status }) => status !== "open" && status !== "refuted").length;
@@ -37,7 +37,7 @@ export const builtOnMathlib: Benchmark = async () => {
   if (filledIn(searched) === 0) throw new Skipped(`tactics fill no hole of ${project}`);
   const { report, taken } = await runCommand(["fetch", searched.run, "--onto", "HEAD", "--project", root], stateDir);
   if (filledIn(report) < filledIn(searched)) throw new Error("not every proof that tactics found has landed again");
-  return [atMostTimes(`All of \`prove\` but the search, for ${filledIn(report)} proofs`, taken, build, mostBuilds)];
+  return [atMost(`All of \`prove\` but the search, for ${filledIn(report)} proofs`, taken, build, mostBuilds)];
 };
 
 /** The holes are spread evenly over the theorems of the finished corpus, and their proofs are known. */
@@ -62,5 +62,5 @@ export const fewHoles: Benchmark = async () => {
   const prover = ["--prover", "command", "--command", `cat "${answers}/$LEMMAFLEET_THEOREM"`];
   const { report, taken } = await runCommand(["prove", root, ...prover]);
   if (report.counts.proved < holeCount) throw new Error(`only ${report.counts.proved} known proofs have landed`);
-  return [atMostTimes(`${holeCount} holes in the finished and built corpus`, taken, build, mostBuilds)];
+  return [atMost(`${holeCount} holes in the finished and built corpus`, taken, build, mostBuilds)];
 };

@@ -84,20 +84,8 @@ export function faster(what: string, measured: number, baseline: number, goal: n
 /** A figure that holds if `measured` is at most `goal` times `baseline`. Both are seconds. */
 export function atMost(what: string, measured: number, baseline: number, goal: number): Figure {
   const ratio = measured / baseline;
-  const times = { measured: time(measured), baseline: time(baseline), result: `${ratio.toFixed(1)} times` };
+  const times = { measured: time(measured), baseline: time(baseline), result: `${ratio.toFixed(2)} times` };
   return { what, ...times, goal: `${goal} times at most`, holds: ratio <= goal };
-}
-
-/** A figure that holds if `measured` takes no more than `most` times as long as `baseline`. */
-export function atMostTimes(what: string, measured: number, baseline: number, most: number): Figure {
-  return {
-    what,
-    measured: time(measured),
-    baseline: time(baseline),
-    result: `${(measured / baseline).toFixed(2)} times`,
-    goal: `${most} times at most`,
-    holds: measured <= most * baseline,
-  };
 }
 
 /** A figure that holds if `measured` is under `limit`. */

@@ -6,7 +6,7 @@ import { corpus, withOriginalProofs } from "./corpus.js";
 import { type Cluster, cluster, MAIN, runCommand } from "./fleet.js";
 import { openProject } from "./lean.js";
 import { commitAll, makeProject, timeTool, writeFiles } from "./project.js";
-import { atMostTimes, type Benchmark, faster, median, scratch, seconds, time, under, until } from "./rig.js";
+import { atMost, type Benchmark, faster, median, scratch, seconds, time, under, until } from "./rig.js";
 
 /** The flags of a prover that answers each theorem with the file of its name in this folder. */
 function answeringFrom(folder: string): string[] {
@@ -63,7 +63,7 @@ export const whole: Benchmark = async () => {
   const build = await timeTool(await makeProject(finished), "lake", "build");
   if (report.counts.proved < report.theorems.length)
     throw new Error(`only ${report.counts.proved} known proofs have landed`);
-  return [atMostTimes(`${report.counts.proved} known proofs, from \`prove\` to branch`, taken, build, mostBuilds)];
+  return [atMost(`${report.counts.proved} known proofs, from \`prove\` to branch`, taken, build, mostBuilds)];
 };
 
 /** A prover that leaves a file in `gate` to show that it has begun, and waits for the file `open` before it goes on. */

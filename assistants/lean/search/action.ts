@@ -15,8 +15,10 @@ export interface Action {
   toll?: number;
 }
 
-export function textOf({ head, names = [] }: Pick<Action, "head" | "names">): string {
-  if (names.length === 0) return head.replace(/ ?\[(, )?\]/, "");
+export function textOf({ head, names }: Pick<Action, "head" | "names">): string {
+  // Without a list, a `[]` is part of a term.
+  if (!names) return head;
+  if (names.length === 0) return head.replace(" []", "");
   const list = `[${names.join(", ")}]`;
   return head.includes("[]") ? head.replace("[]", () => list) : `${head} ${list}`;
 }

@@ -23,7 +23,8 @@ async function closes(session: GoalSession, goal: number, tactic: string, heartb
 /** Keeps the names that the proof cites, if they are enough, and then drops each that it does not need. */
 async function shortened(session: GoalSession, { goal, action, cited = [] }: Derivation): Promise<string> {
   const { head, heartbeats } = action;
-  let names = action.names ?? [];
+  if (!action.names) return head;
+  let names = action.names;
   const tryWith = async (fewer: string[]): Promise<void> => {
     if (fewer.length < names.length && (await closes(session, goal, textOf({ head, names: fewer }), heartbeats)))
       names = fewer;

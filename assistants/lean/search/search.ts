@@ -107,6 +107,8 @@ export class ProofSearch {
   private limit = Infinity;
   /** The cheapest task is the last. */
   private readonly agenda: Task[] = [];
+  /** The tasks of goals that nothing waited for when their turn came. A later move may lead to one of those again. */
+  private readonly shelved: Task[] = [];
   private readonly nodes = new Map<string, GoalNode>();
   /** Proofs of the root that are not yet given out. The root stays open, since a proof may be turned down. */
   private readonly found: Derivation[] = [];
@@ -135,6 +137,7 @@ export class ProofSearch {
       const task = this.agenda.pop();
       if (!task) return;
       if (isNeeded(task.node)) await task.run();
+      else if (!task.node.proof) this.shelved.push(task);
       for (const proof of this.found.splice(0)) yield await writtenDown(this.session, goal, proof);
     }
   }
@@ -251,6 +254,7 @@ export class ProofSearch {
     if (known?.proof) return this.advance(move, known.proof);
     if (known) {
       known.waiting.push(move);
+      for (const task of this.shelved.splice(0)) this.schedule(task);
       return;
     }
     const isInduction = action.head.includes("induction");

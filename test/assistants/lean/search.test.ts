@@ -1,4 +1,5 @@
 import { beforeAll, expect, it } from "vitest";
+import { textOf } from "../../../assistants/lean/search/action.js";
 import { openLean } from "../../support/lean.js";
 
 // The constants are opaque, so that only the named facts can prove anything of them.
@@ -45,4 +46,10 @@ it("uses an earlier theorem by name, and never itself, a later one or a forbidde
   expect(await proofOf("late")).toBe(":= by exact early");
   expect(await proofOf("early", {}, 0.2)).toBeUndefined();
   expect(await proofOf("late", { forbidden: ["early"] }, 0.2)).toBeUndefined();
+});
+
+it("keeps an empty list that is part of a term", () => {
+  expect(textOf({ head: "refine ⟨[], ?_⟩" })).toBe("refine ⟨[], ?_⟩");
+  expect(textOf({ head: "simp_all []; omega", names: [] })).toBe("simp_all; omega");
+  expect(textOf({ head: "simp_all []; omega", names: ["f", "g"] })).toBe("simp_all [f, g]; omega");
 });
