@@ -22,7 +22,7 @@ it("builds and audits a project whose lakefile moves its outputs", async () => {
 it("fails the self-test of a tool whose audit passes a forged proof", async () => {
   const toolchain = await findToolchain(TOOLCHAIN, CACHE);
   const { argv } = await obtainTool(toolchain, { cacheDir: CACHE, announce() {} });
-  const lenient = ["sh", "-c", `[ "$2" = Forged ] && echo {} || exec ${argv.join(" ")} "$@"`, "tool"];
+  const lenient = ["sh", "-c", `[ "$3" = Forged ] && echo "[{}]" || exec ${argv.join(" ")} "$@"`, "tool"];
   expect(await selfTestFailure(lenient, toolchain)).toContain("does not refuse a proof that the kernel never checked");
 });
 
