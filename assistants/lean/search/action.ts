@@ -1,6 +1,6 @@
 // An action is a tactic that the search may try on a goal. Its price and its toll say how unpromising it is, on a
 // logarithmic scale: one more stands for a few times the work for each proof found. The search goes by their sums.
-import type { Use } from "./session.js";
+import type { GoalShape, Use } from "./session.js";
 
 export interface Action {
   /** The list of names goes at its end, or in place of a `[]` in it. */
@@ -13,6 +13,10 @@ export interface Action {
   price: number;
   /** How much longer the goals that it leaves wait. Without one it is a closer, and must leave none. */
   toll?: number;
+  /** It loses nothing. Once it is made, whatever else waits on its goal would mostly do the same work in other words. */
+  supersedes?: boolean;
+  /** What to try first on each of those goals, where the move's maker knows. */
+  next?(shape: GoalShape): Action[];
 }
 
 export function textOf({ head, names }: Pick<Action, "head" | "names">): string {

@@ -24,8 +24,9 @@ function withLists(price: number, heartbeats: number, head: string, lists: reado
   return filled.map((names) => ({ head, names: [...new Set(names)], heartbeats, price }));
 }
 
-function goingOn(actions: readonly Action[], toll = SIMPLIFIED_TOLL): Action[] {
-  return actions.map((action) => ({ ...action, toll }));
+/** `grind` knows fewer lemmas than `simp`, and so often finishes what that has begun. */
+function goingOn(actions: readonly Action[]): Action[] {
+  return actions.map((action) => ({ ...action, toll: SIMPLIFIED_TOLL, next: () => plain(0.3, SLOW, ["grind"]) }));
 }
 
 export function hasFacts({ locals }: GoalShape): boolean {

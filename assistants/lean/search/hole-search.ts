@@ -3,7 +3,7 @@
 import type { CheckOutcome } from "../../../core/outcome.js";
 import type { OpenHole } from "../../../core/prove/patch.js";
 import { VALUE_NOTE } from "../../progress.js";
-import { isUnusedVariableWarning } from "../syntax/messages.js";
+import { isUnusedArgumentWarning, isUnusedVariableWarning } from "../syntax/messages.js";
 import { bulleted, linesOf, onAllGoals, oneLine, type Script } from "./script.js";
 import { ProofSearch } from "./search.js";
 import type { GoalSession, Hole } from "./session.js";
@@ -103,7 +103,8 @@ export class HoleSearch {
     const cleared = [...this.outOfBounds];
     let best: Tried | undefined;
     let triesLeft = QUIETER_TRIES;
-    for await (const script of this.scriptsFor(goal)) {
+    const search = this.newSearch();
+    for await (const script of this.scriptsFor(goal, search)) {
       if (!(await this.closesAll(script, others))) continue;
       const layouts = [linesOf(script)];
       if (others.length > 0) layouts.push(onAllGoals(script));
@@ -114,6 +115,7 @@ export class HoleSearch {
       if (!best) continue;
       if (triesLeft === 0 || best.warnings === 0 || best.warnings <= (await this.warningsBefore())) break;
       triesLeft--;
+      search.endSoon();
     }
     return best;
   }
@@ -131,8 +133,11 @@ export class HoleSearch {
     return this.writtenAs([bulleted(scripts), ["first", ...alternatives]]);
   }
 
-  private async *scriptsFor(goal: number): AsyncGenerator<Script, undefined> {
-    const search = new ProofSearch(this.session, this.task.effort, this.task.hints);
+  private newSearch(): ProofSearch {
+    return new ProofSearch(this.session, this.task.effort, this.task.hints);
+  }
+
+  private async *scriptsFor(goal: number, search = this.newSearch()): AsyncGenerator<Script, undefined> {
     yield* search.proofs(goal);
     this.ranOut ||= search.isSpent;
     return undefined;
@@ -170,8 +175,8 @@ export class HoleSearch {
   }
 }
 
-/** The statement's unused variables are reported whatever the proof. */
+/** The statement's unused variables are reported whatever the proof, and the checker strikes out unused arguments. */
 function countWarnings(outcome: CheckOutcome): number {
   const warnings = outcome.kind === "checked" ? outcome.proof.warnings : [];
-  return warnings.filter((warning) => !isUnusedVariableWarning(warning)).length;
+  return warnings.filter((warning) => !isUnusedVariableWarning(warning) && !isUnusedArgumentWarning(warning)).length;
 }

@@ -63,7 +63,9 @@ function destruction(shape: GoalShape, structures: readonly Structure[]): string
 function priceOfInduction(subjects: readonly Local[], recursiveFunctions: readonly Definition[]): number {
   if (recursiveFunctions.some(({ own }) => own)) return 0.1;
   if (subjects.some(({ fact }) => fact)) return 0.5;
-  return recursiveFunctions.length > 0 || subjects.some(({ type }) => type !== "Nat") ? 1 : 2;
+  // A number beside a function on lists is mostly an index.
+  const others = recursiveFunctions.filter(({ name }) => !/^(List|Array)\./.test(name));
+  return others.length > 0 || subjects.some(({ type }) => type !== "Nat") ? 1 : 2;
 }
 
 function inductions(facts: readonly Local[], data: readonly Local[], functions: readonly Definition[]): Action[] {
@@ -87,11 +89,20 @@ function isSpecification({ head, definitions }: GoalShape): boolean {
   return definitions.some(({ name, own, recursive }) => own && !recursive && `.${head}`.endsWith(`.${name}`));
 }
 
-/** A move that loses nothing: it unfolds a specification, or splits the conjunction that this showed. */
-export function exposure(shape: GoalShape): Action[] {
+function lossless(head: string): Action {
+  return { head, heartbeats: HEARTBEATS, price: 0, toll: 0, supersedes: true };
+}
+
+function unfoldingAll(shape: GoalShape): Action[] {
   const names = abbreviations(shape);
-  if (names.length > 1 && isSpecification(shape)) return moves(0, [`simp only [${names.join(", ")}] at *`]);
-  return moveIf(shape.head === "And", 0, "and_intros");
+  return names.length > 0 ? [lossless(`simp only [${names.join(", ")}] at *`)] : [];
+}
+
+/** Unfolds a specification, or splits the conjunction that this showed. A hypothesis that the target named takes a second go. */
+export function exposure(shape: GoalShape): Action[] {
+  if (abbreviations(shape).length > 1 && isSpecification(shape))
+    return unfoldingAll(shape).map((move) => ({ ...move, next: unfoldingAll }));
+  return shape.head === "And" ? [lossless("and_intros")] : [];
 }
 
 /** Moves that the target's own form asks for. */
@@ -197,6 +208,14 @@ export function rewrites(uses: readonly Use[]): Action[] {
     price: priceOfUse(use, place),
     toll: TOLL + 0.5 * use.premises,
   }));
+}
+
+/** Unfolding a definition loses nothing if it has next to no lemmas. */
+export function definitionMoves(uses: readonly Use[]): Action[] {
+  return uses.map((use, place) => {
+    const toll = priceOfUse(use, place);
+    return { ...lossless(use.tactic), toll, supersedes: toll === 0 };
+  });
 }
 
 /** A conclusion that is drawn from the hypotheses may be the target, but for what `simp` does. */

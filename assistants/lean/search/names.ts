@@ -52,7 +52,7 @@ export interface NamedGoal {
 }
 
 function hintFor({ name, fact }: Local): string {
-  if (name.endsWith("ih")) return "ih";
+  if (/ih\d*$/.test(name)) return "ih";
   return fact && !name.startsWith("h") ? "h" : name;
 }
 

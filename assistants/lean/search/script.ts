@@ -4,10 +4,13 @@ export interface Script {
   cases: Script[];
 }
 
+/** Stands for a space in a long tactic, where its line is broken when it is written down. */
+export const CONTINUED = "\n    ";
+
 /** Sequences become lines and cases become bullets; cases that share one short proof are joined with `<;>`. */
 export function linesOf({ tactic, cases }: Script): string[] {
   const [first, ...others] = cases.map(linesOf);
-  const own = tactic.split("; ");
+  const own = tactic.split(/; |\n/);
   if (!first) return own;
   if (others.length === 0) return [...own, ...first];
   if (first.length === 1 && others.every((lines) => lines.length === 1 && lines[0] === first[0])) {
@@ -28,5 +31,7 @@ export function onAllGoals(script: Script): string[] {
 /** The script as one tactic, to try it on another goal. */
 export function oneLine({ tactic, cases }: Script): string {
   const rest = cases.map((next) => (cases.length === 1 ? oneLine(next) : `(focus (${oneLine(next)}; done))`));
-  return [tactic, ...rest].join("; ");
+  const own = tactic.replaceAll(CONTINUED, " ");
+  // An open `by` would take the rest of the line as its own.
+  return [own.includes(" by ") ? `(${own})` : own, ...rest].join("; ");
 }

@@ -15,21 +15,41 @@ import {
   ruleClosers,
 } from "./closers.js";
 import { type Derivation, writtenDown } from "./derivation.js";
-import { applications, derivations, exposure, introduction, rewrites, structuralMoves } from "./moves.js";
+import { loopMoves } from "./loops.js";
+import {
+  applications,
+  definitionMoves,
+  derivations,
+  exposure,
+  introduction,
+  rewrites,
+  structuralMoves,
+} from "./moves.js";
 import { type NamedGoal, withNames } from "./names.js";
 import type { Script } from "./script.js";
 import type { GoalSession, GoalShape } from "./session.js";
 
 /** The thousands of heartbeats at an effort of 1. Every tactic costs more on a larger goal, which therefore gets more. */
-const HEARTBEATS = { least: 15_000, most: 45_000, forEachPart: 400, forEachDefinition: 5000 };
+const HEARTBEATS = {
+  least: 15_000,
+  most: 45_000,
+  forEachPart: 400,
+  forEachDefinition: 5000,
+  // A search earns more as it goes: for a loop, and for a proved case of a move that loses nothing.
+  forEachLoop: 12_000,
+  forEachSureCase: 4000,
+  ceiling: 60_000,
+  forBetterProof: 4000,
+};
 const NAME_HEARTBEATS = 1500;
 const RETRY = { factor: 3, price: 1.5 };
 /** A move whose case has been proved is likelier to be right, so its next case waits less. */
 const PROGRESS_DISCOUNT = 0.4;
+const SUPERSEDED_DELAY = 1.2;
 const MOST_CASES = 8;
 const LEMMAS_PER_GOAL = 40;
 /** What each look into the library waits for. */
-const PRICES = { exact: 0, apply: 1.1, rewrite: 1, derive: 1.4, unfold: 2.2, relevant: 2 };
+const PRICES = { exact: 0, apply: 1.1, rewrite: 1, derive: 1.4, unfold: 2.2, relevant: 2, define: 0 };
 
 interface GoalNode extends NamedGoal {
   cost: number;
@@ -80,7 +100,7 @@ function hastened({ price, toll, ...action }: Action): Action {
 
 /** Beside an exposure, other moves mostly lead to the same goals in other words. */
 function discouraged(action: Action): Action {
-  return action.toll === undefined ? action : { ...action, toll: action.toll + 1.2 };
+  return action.toll === undefined ? action : { ...action, toll: action.toll + SUPERSEDED_DELAY };
 }
 
 function allowanceFor({ size, definitions }: GoalShape): number {
@@ -105,11 +125,15 @@ function isNeeded(start: GoalNode): boolean {
 
 export class ProofSearch {
   private limit = Infinity;
+  /** How far the limit may rise. */
+  private ceiling = Infinity;
   /** The cheapest task is the last. */
   private readonly agenda: Task[] = [];
   /** The tasks of goals that nothing waited for when their turn came. A later move may lead to one of those again. */
   private readonly shelved: Task[] = [];
   private readonly nodes = new Map<string, GoalNode>();
+  /** The functions whose loops have been generalized. The first goal that shows one is the most general. */
+  private readonly loops = new Set<string>();
   /** Proofs of the root that are not yet given out. The root stays open, since a proof may be turned down. */
   private readonly found: Derivation[] = [];
 
@@ -125,6 +149,7 @@ export class ProofSearch {
     const shape = await this.session.describe(goal);
     if (!shape) return;
     this.limit = this.session.spent + allowanceFor(shape) * this.effort;
+    this.ceiling = this.session.spent + HEARTBEATS.ceiling * this.effort;
     const named = await withNames(this.session, goal, shape);
     const root: GoalNode = { ...named, cost: 0, inducted: false, tried: new Map(), waiting: [] };
     this.nodes.set(keyOf(shape), root);
@@ -144,6 +169,16 @@ export class ProofSearch {
 
   get isSpent(): boolean {
     return this.session.spent >= this.limit;
+  }
+
+  /** For a caller that has a proof, and only hopes for a better one. */
+  endSoon(): void {
+    this.limit = Math.min(this.limit, this.session.spent + HEARTBEATS.forBetterProof);
+    this.ceiling = this.limit;
+  }
+
+  private earn(heartbeats: number): void {
+    this.limit = Math.min(this.ceiling, this.limit + heartbeats * this.effort);
   }
 
   private async knownHints(goal: number): Promise<string[]> {
@@ -183,17 +218,21 @@ export class ProofSearch {
   private open(node: GoalNode, isInductionCase = false): void {
     const { session } = this;
     const { goal, shape, cost } = node;
+    const named = shape.definitions.filter(({ direct }) => direct);
+    if (!node.inducted && named.some(({ recursive }) => recursive))
+      this.later(node, 0, () => this.generalizations(node));
     const intro = introduction(shape);
     if (intro.length > 0) {
       this.offer(node, cost, [...intro, ...cheapClosers(shape).map(postponed)]);
       return;
     }
-    const exposing = exposure(shape);
-    const others = [...cheapClosers(shape), ...costlyClosers(shape), ...structuralMoves(shape, !node.inducted)];
-    this.offer(node, cost, [...exposing, ...(exposing.length > 0 ? others.map(discouraged) : others)]);
+    this.later(node, PRICES.exact, async () => applications(await session.uses(goal, "exact")));
+    if (named.some(({ own }) => !own))
+      this.later(node, PRICES.define, async () => definitionMoves(await session.uses(goal, "define")));
+    this.offer(node, cost, [...exposure(shape), ...cheapClosers(shape), ...costlyClosers(shape)]);
+    this.offer(node, cost, structuralMoves(shape, !node.inducted));
     // The facts that resemble the goal fit best before it has been changed, or just after an induction.
     const share = cost < 0.7 ? 0.4 : 1;
-    this.later(node, PRICES.exact, async () => applications(await session.uses(goal, "exact")));
     this.later(node, PRICES.apply, async () => applications(await session.uses(goal, "apply")));
     this.later(node, PRICES.unfold * share, async () => applications(await session.uses(goal, "unfold")));
     this.later(node, isInductionCase ? 0 : PRICES.relevant * share, async () =>
@@ -205,6 +244,25 @@ export class ProofSearch {
     });
     if (hasFacts(shape))
       this.later(node, PRICES.derive, async () => derivations(shape, await session.uses(goal, "derive")));
+  }
+
+  /** What is due at once still goes first, since a fact that fits the goal as it is makes the shortest proof. */
+  private putOff(node: GoalNode): void {
+    for (const task of this.agenda.splice(0).toReversed()) {
+      const waits = task.node === node && task.cost > node.cost;
+      this.schedule(waits ? { ...task, cost: task.cost + SUPERSEDED_DELAY } : task);
+    }
+  }
+
+  private async generalizations(node: GoalNode): Promise<Action[]> {
+    const moves: Action[] = [];
+    for (const loop of await this.session.loops(node.goal)) {
+      if (this.loops.has(loop.name)) continue;
+      this.loops.add(loop.name);
+      this.earn(HEARTBEATS.forEachLoop);
+      moves.push(...(await loopMoves(this.session, node, loop)));
+    }
+    return moves;
   }
 
   private async attempt(node: GoalNode, action: Action, cost: number): Promise<void> {
@@ -222,6 +280,7 @@ export class ProofSearch {
         goals,
         proofs: [],
       };
+      if (action.supersedes) this.putOff(node);
       return this.schedule({ node, cost, run: () => this.advance(move) });
     }
     // `simp` that runs out is mostly in a loop, and `grind` is mostly not.
@@ -245,9 +304,10 @@ export class ProofSearch {
   private async advance(move: OpenMove, proof?: Derivation): Promise<void> {
     const { node, action, goals, proofs } = move;
     if (proof) proofs.unshift(proof);
-    const cost = proof ? Math.max(0, move.cost - PROGRESS_DISCOUNT) : move.cost;
+    const cost = proof && move.cost > 0 ? Math.max(0, move.cost - PROGRESS_DISCOUNT) : move.cost;
     const goal = goals.pop();
     if (goal === undefined) return this.prove(node, { action, cases: proofs });
+    if (proof && move.cost <= 0) this.earn(HEARTBEATS.forEachSureCase);
     const shape = await this.session.describe(goal);
     if (!shape) return;
     const known = this.nodes.get(keyOf(shape));
@@ -262,7 +322,9 @@ export class ProofSearch {
     const named = await withNames(this.session, goal, shape);
     const child: GoalNode = { ...named, cost, parent: node, inducted, tried: new Map(), waiting: [move] };
     this.nodes.set(keyOf(shape), child);
-    if (proof?.cases.length === 0) this.offer(child, 0, [{ ...proof.action, price: 0, toll: undefined }]);
+    this.offer(child, cost, action.next?.(child.shape) ?? []);
+    if (proof?.cases.length === 0)
+      this.offer(child, Math.min(0, cost), [{ ...proof.action, price: 0, toll: undefined }]);
     this.offer(child, move.madeAt, isInduction ? cheapClosers(child.shape).map(hastened) : instantClosers(child.shape));
     this.open(child, isInduction);
   }

@@ -96,7 +96,23 @@ export type Lemma = z.infer<typeof Lemma>;
 /** A way to use one fact on a goal: see the tool's `Uses.lean`. */
 const Use = z.object({ tactic: z.string(), rule: z.string(), premises: z.int(), score: z.number() });
 export type Use = z.infer<typeof Use>;
-export type UseKind = "exact" | "apply" | "unfold" | "rewrite" | "derive";
+export type UseKind = "exact" | "apply" | "unfold" | "rewrite" | "define" | "derive";
+
+/** A call of a recursive function with starting values, in texts: see the tool's `Loops.lean`. */
+const Loop = z.object({
+  /** The function's name. */
+  name: z.string(),
+  /** The arguments that change from turn to turn. One that `isFree` starts as a variable of the goal. */
+  changing: z.array(z.object({ name: z.string(), type: z.string(), start: z.string(), isFree: z.boolean() })),
+  /** The call and the target, with a variable for each of those. */
+  call: z.string(),
+  claim: z.string(),
+  /** What may hold of those variables at each turn. */
+  guesses: z.array(z.string()),
+  /** Where the target equates the call with a value. This call keeps its free starts. */
+  equation: z.object({ call: z.string(), value: z.string() }).nullable(),
+});
+export type Loop = z.infer<typeof Loop>;
 
 const LookUp = z.object({ result: z.unknown(), cost: z.number() });
 
@@ -204,6 +220,10 @@ export class GoalSession {
   /** The likeliest come first. */
   async uses(goal: number, kind: UseKind): Promise<Use[]> {
     return z.array(Use).parse(await this.lookUp({ op: "uses", goal, kind }));
+  }
+
+  async loops(goal: number): Promise<Loop[]> {
+    return z.array(Loop).parse(await this.lookUp({ op: "loops", goal }));
   }
 
   private async lookUp(request: object): Promise<unknown> {

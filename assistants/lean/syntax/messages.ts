@@ -82,6 +82,10 @@ export function isIdleSimpaWarning(message: string): boolean {
   return /^try .simp.* instead of .simpa/.test(message);
 }
 
+export function isUnusedArgumentWarning(message: string): boolean {
+  return /^This simp argument is unused/.test(message);
+}
+
 export function isUnusedVariableWarning(message: string): boolean {
   return /^(unused variable|Variable name)/.test(message);
 }

@@ -1,6 +1,7 @@
 import LemmafleetTool.Broken
 import LemmafleetTool.Commands
 import LemmafleetTool.Forgotten
+import LemmafleetTool.Loops
 import LemmafleetTool.Uses
 /-! The resident checker: one JSON request a line on standard input, the first of which loads a module. -/
 namespace LemmafleetTool
@@ -49,6 +50,9 @@ def Server.answer (server : Server) (request : Json) (cancel : IO.CancelToken) :
   | "uses" =>
     let goal ← (← session).get (← field request "goal")
     return (← goal.run (server.library.get.uses (← session) goal (← field request "kind")) cancel).1
+  | "loops" =>
+    let goal ← (← session).get (← field request "goal")
+    return (← goal.run (loops goal.id) cancel).1
   | "statements" => inScope (← here) do
     namesWithTypes (← (← field request "names" : Array String).flatMapM fun name => do
       return ((← resolveGlobalName name.toName).map (·.1)).toArray.extract 0 1)

@@ -288,6 +288,17 @@ def Query.consequences (query : Query) (known : Array Known) : MetaM (Array Use)
     uses := uses ++ (← query.trying name fun fact => Option.toList <$> consequence fact known place score)
   return uses
 
+/-- A library's definition that hardly any lemma mentions can only be unfolded. The fewer there are, the higher it scores. -/
+def Query.bareDefinitions (query : Query) (terms : Array Expr) : MetaM (Array Use) :=
+  (terms.flatMap (·.getUsedConstants)).filterMapM fun name => do
+    let lemmas := (query.library.mentions.getD name #[]).size
+    let isImported := ((← getEnv).getModuleIdxFor? name).isSome
+    if lemmas > 6 || !isImported || (lastPart name).startsWith "panic" then return none
+    unless (← unfoldable name) && !(← isRecursiveDefinition name) do return none
+    let rule ← shortName name
+    let tactic := s!"simp only [{rule}]{if terms.size > 1 then " at *" else ""}"
+    return some { tactic, rule, premises := 0, score := 1 - 0.05 * lemmas.toFloat, effect := (hash name).toNat }
+
 /-- The uses of one kind, the likeliest first. -/
 def Library.uses (library : Library) (session : Session) (goal : Goal) (kind : String) : MetaM Json :=
   goal.id.withContext <| withCost <| withReducibleAndInstances do
@@ -299,6 +310,7 @@ def Library.uses (library : Library) (session : Session) (goal : Goal) (kind : S
     | "apply" => query.applying known target 2
     | "unfold" => query.unfolding known target
     | "rewrite" => query.rewritings known target
+    | "define" => query.bareDefinitions (#[target] ++ (← facts))
     | "derive" => query.consequences known
     | other => throwError "unknown kind of use {other}"
   let sorted := uses.insertionSort (·.score > ·.score)
