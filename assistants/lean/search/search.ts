@@ -61,6 +61,8 @@ interface GoalNode extends NamedGoal {
   tried: Map<string, number>;
   /** The moves that wait for its proof. */
   waiting: OpenMove[];
+  /** A move that loses nothing has been made on it. */
+  superseded?: boolean;
   proof?: Derivation;
 }
 
@@ -247,7 +249,8 @@ export class ProofSearch {
   }
 
   /** What is due at once still goes first, since a fact that fits the goal as it is makes the shortest proof. */
-  private putOff(node: GoalNode): void {
+  private supersede(node: GoalNode): void {
+    node.superseded = true;
     for (const task of this.agenda.splice(0).toReversed()) {
       const waits = task.node === node && task.cost > node.cost;
       this.schedule(waits ? { ...task, cost: task.cost + SUPERSEDED_DELAY } : task);
@@ -266,6 +269,8 @@ export class ProofSearch {
   }
 
   private async attempt(node: GoalNode, action: Action, cost: number): Promise<void> {
+    if (action.supersedes && node.superseded)
+      return this.offer(node, cost + SUPERSEDED_DELAY, [{ ...action, supersedes: false }]);
     const tactic = textOf(action);
     if ((node.tried.get(tactic) ?? 0) >= action.heartbeats) return;
     node.tried.set(tactic, action.heartbeats);
@@ -280,7 +285,7 @@ export class ProofSearch {
         goals,
         proofs: [],
       };
-      if (action.supersedes) this.putOff(node);
+      if (action.supersedes) this.supersede(node);
       return this.schedule({ node, cost, run: () => this.advance(move) });
     }
     // `simp` that runs out is mostly in a loop, and `grind` is mostly not.

@@ -288,14 +288,19 @@ def Query.consequences (query : Query) (known : Array Known) : MetaM (Array Use)
     uses := uses ++ (← query.trying name fun fact => Option.toList <$> consequence fact known place score)
   return uses
 
-/-- A library's definition that hardly any lemma mentions can only be unfolded. The fewer there are, the higher it scores. -/
+/--
+A library's definition that hardly any lemma mentions can only be unfolded, or replaced by its successor if it is
+deprecated. The fewer lemmas there are, the higher it scores.
+-/
 def Query.bareDefinitions (query : Query) (terms : Array Expr) : MetaM (Array Use) :=
   (terms.flatMap (·.getUsedConstants)).filterMapM fun name => do
     let lemmas := (query.library.mentions.getD name #[]).size
     let isImported := ((← getEnv).getModuleIdxFor? name).isSome
     if lemmas > 6 || !isImported || (lastPart name).startsWith "panic" then return none
     unless (← unfoldable name) && !(← isRecursiveDefinition name) do return none
-    let rule ← shortName name
+    let short ← shortName name
+    let successor ← (Linter.getDeprecatedNewName (← getEnv) name).mapM shortName
+    let rule := (successor.map (s!"show @{short} = @{·} from rfl")).getD short
     let tactic := s!"simp only [{rule}]{if terms.size > 1 then " at *" else ""}"
     return some { tactic, rule, premises := 0, score := 1 - 0.05 * lemmas.toFloat, effect := (hash name).toNat }
 
