@@ -10,6 +10,7 @@ const SLOW = 2500;
 const SLOW_UNFOLDINGS = 2;
 /** How many lemmas are tried one by one, or in one list. */
 const LEMMAS = { fitting: 6, fewRules: 4, manyRules: 12, elimination: 8, mostRelevant: 5, forGrind: 24 };
+const MOST_DUAL_TYPES = 3;
 const MOST_SINGLE_RULES = 12;
 /** What `simp` leaves is often a step nearer, and so is searched too. */
 const SIMPLIFIED_TOLL = 0.6;
@@ -115,6 +116,17 @@ function takesFact({ premise }: Lemma): boolean {
   return Boolean(premise);
 }
 
+/** Mathlib proves a statement about an order by its mirror image, which is mostly a neighbour with the same variables. */
+function dualClosers({ locals }: GoalShape, lemmas: readonly Lemma[]): Action[] {
+  if (!locals.some(({ sort, head }) => sort === null && /Order|[Ll]attice/.test(head))) return [];
+  const types = locals.filter(({ sort, visible }) => sort === null && visible).slice(0, MOST_DUAL_TYPES);
+  const neighbours = lemmaNames(lemmas, LEMMAS.fitting, ({ own }) => own);
+  const heads = neighbours.flatMap((lemma) =>
+    types.map(({ name }) => `apply ${lemma} (${name} := ${name}ᵒᵈ) <;> assumption`),
+  );
+  return plain(0.4, QUICK / 6, heads);
+}
+
 /** `lemmas` come in order of relevance. */
 export function lemmaClosers(shape: GoalShape, lemmas: readonly Lemma[]): Action[] {
   const simp = simpFor(shape);
@@ -143,6 +155,7 @@ export function lemmaClosers(shape: GoalShape, lemmas: readonly Lemma[]): Action
       [...matchingRules, ...manyRules],
     ]),
     ...withLists(0.5, QUICK, "simp", [appliedToFacts]),
+    ...dualClosers(shape, lemmas),
     ...withLists(0.7, SLOW, "grind", [[...predicates, ...fitting]]),
     ...withLists(0.5, QUICK / 3, "solve_by_elim", [eliminating]),
     ...withLists(1, 2 * SLOW, "grind", [lemmaNames(lemmas, LEMMAS.forGrind)]),

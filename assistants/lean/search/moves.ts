@@ -84,6 +84,15 @@ function inductions(facts: readonly Local[], data: readonly Local[], functions: 
   return all.map((move) => ({ ...move, toll: INDUCTION_TOLL }));
 }
 
+/** Inductions on a value of no recursive type, such as a finite set. */
+function principledInductions(locals: readonly Local[]): Action[] {
+  const subjects = locals.filter(({ principle, recursive, inTarget }) => principle && !recursive && inTarget);
+  const heads = subjects
+    .slice(0, MOST_MOVES.induction)
+    .map(({ name, principle }) => `induction ${name} using ${principle}`);
+  return moves(1, heads).map((move) => ({ ...move, toll: INDUCTION_TOLL }));
+}
+
 /** The target is a predicate that the project has defined. */
 function isSpecification({ head, definitions }: GoalShape): boolean {
   return definitions.some(({ name, own, recursive }) => own && !recursive && `.${head}`.endsWith(`.${name}`));
@@ -180,7 +189,7 @@ export function structuralMoves(shape: GoalShape, mayInduct: boolean): Action[] 
       1,
       "subst_vars",
     ),
-    ...(mayInduct ? inductions(facts, data, functions) : []),
+    ...(mayInduct ? [...inductions(facts, data, functions), ...principledInductions(variables)] : []),
     ...moveIf(ownFunctions.length > 0, 1.4, `unfold ${ownFunctions.slice(0, MOST_UNFOLDED).join(" ")}`),
     ...moves(1.5, unfoldings),
     ...moves(1.8, cases),
@@ -216,6 +225,18 @@ export function definitionMoves(uses: readonly Use[]): Action[] {
     const toll = priceOfUse(use, place);
     return { ...lossless(use.tactic), toll, supersedes: toll === 0 };
   });
+}
+
+/** Each case knows the value of a term, which `simp` can put in its place. */
+export function splittings(uses: readonly Use[]): Action[] {
+  const next = (): Action[] => [{ head: "simp_all", heartbeats: HEARTBEATS, price: -TOLL }];
+  return uses.map((use, place) => ({
+    head: use.tactic,
+    heartbeats: HEARTBEATS,
+    price: priceOfUse(use, place),
+    toll: TOLL,
+    next,
+  }));
 }
 
 /** A conclusion that is drawn from the hypotheses may be the target, but for what `simp` does. */

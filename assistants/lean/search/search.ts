@@ -23,6 +23,7 @@ import {
   exposure,
   introduction,
   rewrites,
+  splittings,
   structuralMoves,
 } from "./moves.js";
 import { type NamedGoal, withNames } from "./names.js";
@@ -49,7 +50,7 @@ const SUPERSEDED_DELAY = 1.2;
 const MOST_CASES = 8;
 const LEMMAS_PER_GOAL = 40;
 /** What each look into the library waits for. */
-const PRICES = { exact: 0, apply: 1.1, rewrite: 1, derive: 1.4, unfold: 2.2, relevant: 2, define: 0 };
+const PRICES = { exact: 0, apply: 1.1, rewrite: 1, split: 0.8, derive: 1.4, unfold: 2.2, relevant: 2, define: 0 };
 
 interface GoalNode extends NamedGoal {
   cost: number;
@@ -244,6 +245,7 @@ export class ProofSearch {
       const uses = await session.uses(goal, "rewrite");
       return [...rewrites(uses), ...ruleClosers(shape, uses)];
     });
+    this.later(node, PRICES.split, async () => splittings(await session.uses(goal, "split")));
     if (hasFacts(shape))
       this.later(node, PRICES.derive, async () => derivations(shape, await session.uses(goal, "derive")));
   }

@@ -34,6 +34,8 @@ const Local = z.object({
   constructors: z.int(),
   /** For a structure, whether each field is an equation. */
   fields: z.array(z.boolean()).nullable(),
+  /** The library's induction principle for its type, if there is one. */
+  principle: z.string().nullable(),
   /** What it must be applied to next: `instance`, `proof`, `Prop`, `Type`, `function` or a type's name. */
   binder: z.string().nullable(),
   /** The constant that its type applies, as it stands and once definitions are unfolded. */
@@ -96,7 +98,7 @@ export type Lemma = z.infer<typeof Lemma>;
 /** A way to use one fact on a goal: see the tool's `Uses.lean`. */
 const Use = z.object({ tactic: z.string(), rule: z.string(), premises: z.int(), score: z.number() });
 export type Use = z.infer<typeof Use>;
-export type UseKind = "exact" | "apply" | "unfold" | "rewrite" | "define" | "derive";
+export type UseKind = "exact" | "apply" | "unfold" | "rewrite" | "split" | "define" | "derive";
 
 /** A call of a recursive function with starting values, in texts: see the tool's `Loops.lean`. */
 const Loop = z.object({

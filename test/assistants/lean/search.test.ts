@@ -16,6 +16,20 @@ theorem below_trans {a b c} (h : Below a b) (k : Below b c) : Below a c := sorry
 theorem below_f (a) : Below a (f a) := sorry
 theorem chained {a b} (h : Below a b) : Below a (f b) := sorry
 theorem witness (a : Nat) : ∃ b, Below (g a) b ∧ b = f (g a) := sorry
+theorem f_choice (a) : f a = a ∨ f a = a + 2 := sorry
+theorem by_choice (a) (h : Good a) (k : Good (a + 2)) : Good (f a) := sorry
+opaque Bag : Type
+opaque Bag.size : Bag → Nat
+opaque Bag.Empty : Bag → Prop
+opaque Bag.Grows : Bag → Bag → Prop
+@[elab_as_elim] theorem Bag.induction_on {P : Bag → Prop} (b) (empty : ∀ b, b.Empty → P b) (grow : ∀ a b, a.Grows b → P a → P b) : P b := sorry
+theorem bag_even (e : ∀ b : Bag, b.Empty → b.size = 0) (s : ∀ a b : Bag, a.Grows b → b.size = a.size + 2) (b : Bag) : b.size % 2 = 0 := sorry
+class Order (α : Type) where below : α → α → Prop
+def Dual (α : Type) := α
+postfix:max "ᵒᵈ" => Dual
+instance {α} [o : Order α] : Order αᵒᵈ := ⟨fun a b => o.below b a⟩
+theorem has_upper {α} [Order α] (a : α) : ∃ b, Order.below a b := sorry
+theorem has_lower {α} [Order α] (a : α) : ∃ b, Order.below b a := sorry
 theorem early : Good 1 := sorry
 theorem late : Good 1 := sorry
 `;
@@ -40,6 +54,18 @@ it("takes the middle term of a transitivity from a hypothesis", async () => {
 
 it("takes a witness from the goal's own terms", async () => {
   expect(await proofOf("witness")).toContain("below_f");
+});
+
+it("splits on a lemma that lists the values of a term", async () => {
+  expect(await proofOf("by_choice")).toContain("f_choice");
+});
+
+it("inducts by a type's own principle", async () => {
+  expect(await proofOf("bag_even")).toContain("induction b using Bag.induction_on");
+});
+
+it("proves a statement about an order by its mirror image", async () => {
+  expect(await proofOf("has_lower")).toContain("has_upper (α := αᵒᵈ)");
 });
 
 it("uses an earlier theorem by name, and never itself, a later one or a forbidden one", async () => {

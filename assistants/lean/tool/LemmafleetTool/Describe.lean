@@ -18,6 +18,12 @@ def equationFields (info : InductiveVal) : MetaM (Option (Array Bool)) := do
   forallTelescope (← getConstInfo constructor).type fun binders _ =>
     (binders.extract info.numParams).mapM fun field => return (← inferType field).isEq
 
+/-- A library gives a type that is not inductive, such as `Finset`, an induction principle under one of these names. -/
+def inductionPrincipleOf (type : Expr) : MetaM (Option String) := do
+  let some name := type.cleanupAnnotations.getAppFn.constName? | return none
+  let env ← getEnv
+  ([`induction_on, `induction].map (name ++ ·) |>.find? env.contains).mapM shortName
+
 def binderKind (type : Expr) : MetaM (Option String) := do
   let .forallE _ domain _ info ← whnfR type | return none
   if info.isInstImplicit then return "instance"
@@ -120,7 +126,7 @@ def describe (goal : MVarId) (ownModules : Array Name) : MetaM Json := goal.with
       name: $(toString hypothesis.userName.eraseMacroScopes), visible: $visible, fact: $(← isProp type),
       inTarget: $(target.containsFVar hypothesis.fvarId), type: $(shape.map (toString ·.name)),
       recursive: $(shape.any (·.isRec)), constructors: $((shape.map (·.ctors.length)).getD 0),
-      fields: $(← shape.bindM equationFields), binder: $(← binderKind type),
+      fields: $(← shape.bindM equationFields), binder: $(← binderKind type), principle: $(← inductionPrincipleOf type),
       head: $(headName type), unfoldsTo: $(headName (← if ← isProp type then unfolded type else pure type)),
       branches: $(hasBranches (← getEnv) type), sort: $(if (← isType hypothesis.toExpr) || (← isClass? type).isSome then none else some (toString type.hash)) }
   let terms := #[target] ++ (← facts)

@@ -6,9 +6,9 @@ for it takes a fraction of the time that a discrimination tree does. Unification
 namespace LemmafleetTool
 open Lean Meta
 
-/-- A part of a fact: its conclusion, a side of that, or its first hypothesis. -/
+/-- A part of a fact: its conclusion, a side of that, its first hypothesis, or the term whose values it lists. -/
 inductive Part where
-  | conclusion | left | right | premise
+  | conclusion | left | right | premise | subject
   deriving BEq, Inhabited
 
 structure Pattern where
@@ -36,12 +36,18 @@ def premisesOf : Expr → List Expr
   | .forallE _ domain body info => if info.isExplicit && !body.hasLooseBVar 0 then domain :: premisesOf body else premisesOf body
   | _ => []
 
+/-- What the first alternative of a disjunction gives the value of, as `|a|` in `|a| = a ∨ |a| = -a`. -/
+def listedTerm (statement : Expr) : Option Expr := do
+  let_expr Or first _ := statement | none
+  (sidesOf (first.and?.map (·.1) |>.getD first)).map (·.1)
+
 def patternsOf (item : Nat) (type : Expr) : List Pattern :=
   let rigid (parts : List (Part × Expr)) : List Pattern :=
     parts.filterMap fun (part, term) => if (plainly term).getAppFn.isConst then some ⟨item, part, plainly term⟩ else none
   let conclusion := type.getForallBody.consumeMData
   let sides := rigid <| (sidesOf conclusion).toList.flatMap fun (left, right) => [(.left, left), (.right, right)]
-  rigid ((premisesOf type).head?.toList.map (.premise, ·)) ++ if sides.isEmpty then rigid [(.conclusion, conclusion)] else sides
+  let others := (premisesOf type).head?.toList.map (.premise, ·) ++ (listedTerm conclusion).toList.map (.subject, ·)
+  rigid others ++ if sides.isEmpty then rigid [(.conclusion, conclusion)] else sides
 
 /-- A term of a goal, as patterns are compared with it. -/
 inductive Outline where

@@ -181,6 +181,15 @@ def consequence (fact : Instance) (known : Array Known) (given : Known) (score :
   let rule := " ".intercalate (← fact.words known (first :: others))
   return some { tactic := s!"have := {rule}", rule, premises := 0, score, effect := conclusion.hash.toNat }
 
+/-- The cases that a fact lists for a term of the goal, where the known facts settle all its premises. -/
+def alternatives (fact : Instance) (known : Array Known) (term : Expr) (score : Float) : MetaM (Option Use) := do
+  let some subject := listedTerm fact.conclusion | return none
+  unless (← isDefEq subject term) && (← fact.findClasses) do return none
+  let premises ← fact.premises
+  let some #[] ← fact.settle known 0 premises | return none
+  let rule := " ".intercalate (← fact.words known premises (spelt := true))
+  return some { tactic := s!"cases {rule}", rule, premises := 0, score, effect := (← instantiateMVars fact.conclusion).hash.toNat }
+
 structure Candidate (α : Type) where
   name : Name
   part : Part
@@ -288,6 +297,12 @@ def Query.consequences (query : Query) (known : Array Known) : MetaM (Array Use)
     uses := uses ++ (← query.trying name fun fact => Option.toList <$> consequence fact known place score)
   return uses
 
+def Query.splittings (query : Query) (known : Array Known) (target : Expr) : MetaM (Array Use) := do
+  let spots := (← spotsIn target none).filter (!·.isBound)
+  let candidates ← spots.flatMapM fun spot => query.fitting [.subject] spot.term spot.term fun _ => some 0.2
+  (highest candidates 8).flatMapM fun { name, place, score, .. } =>
+    List.toArray <$> query.trying name fun fact => Option.toList <$> alternatives fact known place score
+
 /--
 A library's definition that hardly any lemma mentions can only be unfolded, or replaced by its successor if it is
 deprecated. The fewer lemmas there are, the higher it scores.
@@ -316,6 +331,7 @@ def Library.uses (library : Library) (session : Session) (goal : Goal) (kind : S
     | "unfold" => query.unfolding known target
     | "rewrite" => query.rewritings known target
     | "define" => query.bareDefinitions (#[target] ++ (← facts))
+    | "split" => query.splittings known target
     | "derive" => query.consequences known
     | other => throwError "unknown kind of use {other}"
   let sorted := uses.insertionSort (·.score > ·.score)
