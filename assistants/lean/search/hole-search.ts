@@ -4,7 +4,7 @@ import type { CheckOutcome } from "../../../core/outcome.js";
 import type { OpenHole } from "../../../core/prove/patch.js";
 import { VALUE_NOTE } from "../../progress.js";
 import { isUnusedArgumentWarning, isUnusedVariableWarning } from "../syntax/messages.js";
-import { bulleted, linesOf, onAllGoals, oneLine, type Script } from "./script.js";
+import { bulleted, firstOf, linesOf, onAllGoals, oneLine, type Script } from "./script.js";
 import { ProofSearch } from "./search.js";
 import type { GoalSession, Hole } from "./session.js";
 import { spellings } from "./spelling.js";
@@ -129,8 +129,7 @@ export class HoleSearch {
       if (!script) return undefined;
       scripts.push(script);
     }
-    const alternatives = [...new Set(scripts.map((script) => `| ${oneLine(script)}; done`))];
-    return this.writtenAs([bulleted(scripts), ["first", ...alternatives]]);
+    return this.writtenAs([bulleted(scripts), firstOf(scripts)]);
   }
 
   private newSearch(): ProofSearch {

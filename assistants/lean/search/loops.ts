@@ -38,8 +38,15 @@ function bindersOf(variables: Loop["changing"]): string {
   return variables.map(({ name, type }) => `(${name} : ${type})`).join(" ");
 }
 
+/** As arguments: a name, a numeral and an empty collection need no brackets. */
 function startsOf({ changing }: Loop): string[] {
-  return changing.map(({ start }) => (/[ -]/.test(start) ? `(${start})` : start));
+  return changing.map(({ start }) => (/^([\p{L}\p{N}_'.]+|#?\[\]|"")$/u.test(start) ? start : `(${start})`));
+}
+
+/** The call at its starting values. It reads the same in every goal, whatever names the variables get there. */
+export function startingCall({ call, changing }: Loop): string {
+  const starts = new Map(changing.map(({ name, start }) => [name, start]));
+  return call.replace(/[^\s()]+/g, (word) => starts.get(word) ?? word);
 }
 
 /** Only a statement with a binder or an arrow of its own needs brackets before an arrow. */
@@ -78,11 +85,12 @@ class InvariantSearch {
     private readonly session: GoalSession,
     private readonly goal: NamedGoal,
     private readonly loop: Loop,
+    private readonly isSpent: () => boolean,
   ) {}
 
   async move(): Promise<Action[]> {
     let guesses = await this.trueAtStart();
-    while (guesses.length > 0) {
+    while (guesses.length > 0 && !this.isSpent()) {
       const head = this.inductionWith(guesses);
       const { goals } = await this.session.step(this.goal.goal, head, MOVE_HEARTBEATS);
       if (!goals) return [];
@@ -99,6 +107,7 @@ class InvariantSearch {
     const starts = startsOf(this.loop).join(" ");
     const found: Guess[] = [];
     for (const text of guesses.slice(0, MOST_GUESSES)) {
+      if (this.isSpent()) return [];
       const tactic = `refine (fun (_ : (fun ${bindersOf(changing)} => ${text}) ${starts}) => ?_) ?_`;
       const claim = (await this.session.step(this.goal.goal, tactic, GUESS_HEARTBEATS)).goals?.[1];
       const atStart = claim === undefined ? undefined : await this.closerOf(claim, AT_START);
@@ -111,10 +120,11 @@ class InvariantSearch {
     const { changing, claim, call } = this.loop;
     const statement = [...guesses.map(({ text }) => asPremise(text)), asPremise(claim)].join(` →${CONTINUED}`);
     const given = [...startsOf(this.loop), ...guesses.map(({ atStart }) => `(by ${atStart})`)];
-    const hints = [...changing.map(({ name }) => name), ...guesses.map(() => "inv")];
+    const variables = changing.map(({ name }) => name);
+    const hints = guesses.map(() => "inv");
     return [
       `suffices ∀ ${bindersOf(changing)}, ${statement}${CONTINUED}from this ${given.join(" ")}`,
-      `intro ${freshNames(this.goal.shape, hints).join(" ")}`,
+      `intro ${[...variables, ...freshNames(this.goal.shape, hints, variables)].join(" ")}`,
       `fun_induction ${call}`,
     ].join("; ");
   }
@@ -122,6 +132,7 @@ class InvariantSearch {
   private async keptBy(cases: readonly number[], guesses: readonly Guess[]): Promise<Guess[]> {
     const kept = new Set(guesses);
     for (const one of cases) {
+      if (this.isSpent()) return [];
       const shape = await this.session.describe(one);
       const named = shape && (await withNames(this.session, one, shape));
       const turn = named && nextTurn(named.shape);
@@ -137,6 +148,7 @@ class InvariantSearch {
 
   private async closerOf(goal: number, tactics: readonly string[]): Promise<string | undefined> {
     for (const tactic of tactics) {
+      if (this.isSpent()) break;
       if ((await this.session.step(goal, tactic, GUESS_HEARTBEATS)).goals?.length === 0) return tactic;
     }
     return undefined;
@@ -144,7 +156,12 @@ class InvariantSearch {
 }
 
 /** A library's function has its lemmas, so only the project's own loops are given invariants. */
-export async function loopMoves(session: GoalSession, goal: NamedGoal, loop: Loop): Promise<Action[]> {
+export async function loopMoves(
+  session: GoalSession,
+  goal: NamedGoal,
+  loop: Loop,
+  isSpent: () => boolean,
+): Promise<Action[]> {
   const isOwn = goal.shape.definitions.some(({ name, own }) => own && name === loop.name);
-  return [...accumulatorMoves(loop), ...(isOwn ? await new InvariantSearch(session, goal, loop).move() : [])];
+  return [...accumulatorMoves(loop), ...(isOwn ? await new InvariantSearch(session, goal, loop, isSpent).move() : [])];
 }

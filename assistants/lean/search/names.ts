@@ -31,9 +31,9 @@ export function lemmaNames(
     .map(({ name }) => name);
 }
 
-/** A name for each hint that the goal does not use yet. A hint that could not be typed becomes `h`. */
-export function freshNames(shape: GoalShape, hints: readonly string[]): string[] {
-  const taken = new Set(shape.locals.filter(({ visible }) => visible).map(({ name }) => name));
+/** A name for each hint that the goal does not use yet, and that is not `reserved`. A hint that could not be typed becomes `h`. */
+export function freshNames(shape: GoalShape, hints: readonly string[], reserved: readonly string[] = []): string[] {
+  const taken = new Set([...shape.locals.filter(({ visible }) => visible).map(({ name }) => name), ...reserved]);
   return hints.map((hint) => {
     const stem = /^[\p{L}][\p{L}\p{N}_']*$/u.test(hint) ? hint : "h";
     let name = stem;

@@ -7,6 +7,8 @@ export interface Script {
 /** Stands for a space in a long tactic, where its line is broken when it is written down. */
 export const CONTINUED = "\n    ";
 
+const LONGEST_ALTERNATIVE = 80;
+
 /** Sequences become lines and cases become bullets; cases that share one short proof are joined with `<;>`. */
 export function linesOf({ tactic, cases }: Script): string[] {
   const [first, ...others] = cases.map(linesOf);
@@ -26,6 +28,16 @@ export function bulleted(cases: readonly Script[]): string[] {
 export function onAllGoals(script: Script): string[] {
   const lines = linesOf(script);
   return lines.length === 1 ? [`all_goals ${lines.join()}`] : ["all_goals", ...lines.map((line) => `  ${line}`)];
+}
+
+/** The first of the scripts that closes the goal. One that is too long for a line keeps its own lines. */
+export function firstOf(scripts: readonly Script[]): string[] {
+  const distinct = new Map(scripts.map((script) => [oneLine(script), script]));
+  const alternatives = [...distinct].flatMap(([text, script]) => {
+    const lines = text.length <= LONGEST_ALTERNATIVE ? [`${text}; done`] : [...linesOf(script), "done"];
+    return lines.map((line, i) => (i === 0 ? "| " : "  ") + line);
+  });
+  return ["first", ...alternatives];
 }
 
 /** The script as one tactic, to try it on another goal. */
