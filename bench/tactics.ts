@@ -9,8 +9,11 @@ import { type Benchmark, type Figure, faster, seconds, time } from "./rig.js";
 
 /** So many searches wait for each thread that none is ever idle. */
 const SEARCHES_PER_THREAD = 4;
-/** The baseline is what any of these closes, each within so many thousand heartbeats. */
-const STOCK_TACTICS = ["exact?", "aesop", "grind +suggestions"];
+/**
+ * The baseline is what any of these closes, each within so many thousand heartbeats. Plain `grind` is among them since
+ * `+suggestions` fails at once in a module that imports no premise selector.
+ */
+const STOCK_TACTICS = ["exact?", "aesop", "grind +suggestions", "grind"];
 const STOCK_HEARTBEATS = 15_000;
 /** The stock tactics index the library when they first run, which takes longer than one step may. */
 const WARM_UP = "example (a b : Nat) : a + b = b + a := by exact?\nexample : 1 = 1 := by grind +suggestions";
