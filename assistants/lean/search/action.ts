@@ -13,10 +13,10 @@ export interface Action {
   price: number;
   /** How much longer the goals that it leaves wait. Without one it is a closer, and must leave none. */
   toll?: number;
-  /** It loses nothing. Once it is made, whatever else waits on its goal would mostly do the same work in other words. */
-  supersedes?: boolean;
   /** What to try first on each of those goals, where the move's maker knows. */
   next?(shape: GoalShape): Action[];
+  /** It loses nothing. Once it is made, whatever else waits on its goal would mostly do the same work in other words. */
+  supersedes?: boolean;
 }
 
 export function textOf({ head, names }: Pick<Action, "head" | "names">): string {

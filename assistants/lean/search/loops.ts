@@ -44,9 +44,30 @@ function startsOf({ changing }: Loop): string[] {
 }
 
 /** The call at its starting values. It reads the same in every goal, whatever names the variables get there. */
-export function startingCall({ call, changing }: Loop): string {
+function startingCall({ call, changing }: Loop): string {
   const starts = new Map(changing.map(({ name, start }) => [name, start]));
   return call.replace(/[^\s()]+/g, (word) => starts.get(word) ?? word);
+}
+
+/** The loops that one search has met. A function's is generalized in the first goal that shows it, as the most general. */
+export class MetLoops {
+  private readonly functions = new Set<string>();
+  /** The calls that were met beside another loop. An induction serves one, so each has a second go where it is alone. */
+  private readonly crowdedCalls = new Set<string>();
+
+  /** Takes all the loops of one goal, and gives those to generalize there. */
+  admit(loops: readonly Loop[]): Loop[] {
+    const isAlone = loops.length === 1;
+    const unmet = loops.filter(({ name }) => !this.functions.has(name));
+    for (const loop of isAlone ? [] : unmet) this.crowdedCalls.add(startingCall(loop));
+    const admitted: Loop[] = [];
+    for (const loop of loops) {
+      const hasSecondGo = isAlone && this.crowdedCalls.delete(startingCall(loop));
+      if (hasSecondGo || !this.functions.has(loop.name)) admitted.push(loop);
+      this.functions.add(loop.name);
+    }
+    return admitted;
+  }
 }
 
 /** Only a statement with a binder or an arrow of its own needs brackets before an arrow. */

@@ -15,7 +15,7 @@ import {
   ruleClosers,
 } from "./closers.js";
 import { type Derivation, writtenDown } from "./derivation.js";
-import { loopMoves, startingCall } from "./loops.js";
+import { loopMoves, MetLoops } from "./loops.js";
 import {
   applications,
   definitionMoves,
@@ -135,10 +135,7 @@ export class ProofSearch {
   /** The tasks of goals that nothing waited for when their turn came. A later move may lead to one of those again. */
   private readonly shelved: Task[] = [];
   private readonly nodes = new Map<string, GoalNode>();
-  /** The functions whose loops have been generalized. The first goal that shows one is the most general. */
-  private readonly loops = new Set<string>();
-  /** The calls that were met beside another loop. An induction serves one, so each has a second go where it is alone. */
-  private readonly crowdedCalls = new Set<string>();
+  private readonly metLoops = new MetLoops();
   /** Proofs of the root that are not yet given out. The root stays open, since a proof may be turned down. */
   private readonly found: Derivation[] = [];
 
@@ -263,14 +260,7 @@ export class ProofSearch {
 
   private async generalizations(node: GoalNode): Promise<Action[]> {
     const moves: Action[] = [];
-    const loops = await this.session.loops(node.goal);
-    const isAlone = loops.length === 1;
-    for (const loop of loops.filter(({ name }) => !isAlone && !this.loops.has(name)))
-      this.crowdedCalls.add(startingCall(loop));
-    for (const loop of loops) {
-      const hasSecondGo = isAlone && this.crowdedCalls.delete(startingCall(loop));
-      if (this.loops.has(loop.name) && !hasSecondGo) continue;
-      this.loops.add(loop.name);
+    for (const loop of this.metLoops.admit(await this.session.loops(node.goal))) {
       this.earn(HEARTBEATS.forEachLoop);
       moves.push(...(await loopMoves(this.session, node, loop, () => this.isSpent)));
     }
