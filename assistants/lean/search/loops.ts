@@ -16,17 +16,20 @@ const AT_START = ["omega", "simp", "grind"];
 const AT_A_TURN = ["omega", "grind"];
 
 /** How an accumulator may have joined the result, by the value that it starts with. */
-const JOININGS: Record<string, ((accumulator: string, result: string) => string)[]> = {
-  "0": [(accumulator, result) => `${accumulator} + ${result}`],
-  "1": [(accumulator, result) => `${accumulator} * ${result}`],
-  "#[]": [(accumulator, result) => `${accumulator} ++ ${result}`],
-  '""': [(accumulator, result) => `${accumulator} ++ ${result}`],
-  "[]": [
-    (accumulator, result) => `${result} ++ ${accumulator}`,
-    (accumulator, result) => `${accumulator} ++ ${result}`,
-    (accumulator, result) => `${accumulator}.reverse ++ ${result}`,
+const JOININGS = new Map<string, ((accumulator: string, result: string) => string)[]>([
+  ["0", [(accumulator, result) => `${accumulator} + ${result}`]],
+  ["1", [(accumulator, result) => `${accumulator} * ${result}`]],
+  ["#[]", [(accumulator, result) => `${accumulator} ++ ${result}`]],
+  ['""', [(accumulator, result) => `${accumulator} ++ ${result}`]],
+  [
+    "[]",
+    [
+      (accumulator, result) => `${result} ++ ${accumulator}`,
+      (accumulator, result) => `${accumulator} ++ ${result}`,
+      (accumulator, result) => `${accumulator}.reverse ++ ${result}`,
+    ],
   ],
-};
+]);
 
 interface Guess {
   text: string;
@@ -81,7 +84,7 @@ function accumulatorMoves({ changing, equation }: Loop): Action[] {
   if (!equation || !accumulator || others.length > 0) return [];
   const { name, start } = accumulator;
   const result = /^[\p{L}\p{N}_'. ]+$/u.test(equation.value) ? equation.value : `(${equation.value})`;
-  return (JOININGS[start] ?? []).map((joined, place) => ({
+  return (JOININGS.get(start) ?? []).map((joined, place) => ({
     head: `suffices ∀ ${bindersOf([accumulator])}, ${equation.call} = ${joined(name, result)} by simp_all`,
     heartbeats: MOVE_HEARTBEATS,
     price: 0.2 * place,

@@ -24,6 +24,11 @@ theorem le_crest (f : Nat → Nat) (n : Nat) (b : Bool) : ∀ j < n, f j ≤ cre
 
 theorem two_loops (xs ys : List Nat) : weigh xs 0 = 2 * xs.sum ∧ weigh ys 0 = 2 * ys.sum := sorry
 
+def wrap : Nat → (Nat → String) → String
+  | 0, k => k 0
+  | n + 1, k => wrap n fun m => k (m + 1)
+theorem wrap_eq (n : Nat) : wrap n toString = "" := sorry
+
 theorem without_lemmas (a : Array Nat) (h : 0 < a.size) : (a.eraseIdx! 0).size = a.size - 1 := sorry
 `;
 
@@ -51,6 +56,10 @@ it("finds the invariant of a search", async () => {
 
 it("proves nothing from a guess that a turn of the loop breaks", async () => {
   expect(await proofOf("peak_le", {}, 0.2)).toBeUndefined();
+});
+
+it("does not fail on a start that is named like a member of every object", async () => {
+  expect(await proofOf("wrap_eq", {}, 0.5)).toBeUndefined();
 });
 
 it("takes a loop's variables and starts however they are spelt", async () => {
