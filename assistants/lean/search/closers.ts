@@ -1,8 +1,8 @@
 // The tactics that may finish a goal. A tactic that a module's imports do not offer fails at once, so Mathlib's simply
 // stand among the others. Those of one price are tried in the order of their list.
-import { type Action, priceOfUse } from "./action.js";
-import { abbreviations, definitionNames, lemmaNames } from "./names.js";
-import type { GoalShape, Lemma, Use } from "./session.js";
+import { type Action, priceOfUse, ranked } from "./action.js";
+import { abbreviations, definitionNames, hasTheory, lemmaNames } from "./names.js";
+import type { Analogy, GoalShape, Lemma, Use } from "./session.js";
 
 const QUICK = 1200;
 const SLOW = 2500;
@@ -63,8 +63,12 @@ export function cheapClosers(shape: GoalShape): Action[] {
   const isConstructed = shape.constructors > 0 && shape.head !== "Eq";
   const sets = unfoldings(shape);
   const own = ownDefinitions(shape);
+  const bare = definitionNames(shape, (one) => one.own && !hasTheory(one));
   // A library's definition is mostly better served by its lemmas.
-  const priceOf = (names: readonly string[]): number => (names.every((name) => own.includes(name)) ? 0.5 : 2.2);
+  const priceOf = (names: readonly string[]): number => {
+    if (!names.every((name) => own.includes(name))) return 2.2;
+    return names.some((name) => bare.includes(name)) ? 0.5 : 1.3;
+  };
   return [
     ...plain(0, QUICK / 3, ["rfl", ...ifFacts("assumption")]),
     ...plain(0.5, QUICK / 3, [...ifFacts("contradiction"), "decide", "omega"]),
@@ -127,10 +131,32 @@ function dualClosers({ locals }: GoalShape, lemmas: readonly Lemma[]): Action[] 
   return plain(0.4, QUICK / 6, heads);
 }
 
+/** Lean's own library turns an order round by means of its instance, which takes effect only if it is given first. */
+function oppositeClosers({ locals }: GoalShape, lemmas: readonly Lemma[]): Action[] {
+  if (!locals.some(({ head }) => head === "Ord")) return [];
+  const type = locals.find(({ sort, visible }) => sort === null && visible)?.name;
+  const twins = type === undefined ? [] : lemmaNames(lemmas, LEMMAS.fewRules, ({ own, twin }) => own && twin);
+  const heads = twins.map(
+    (twin) => `let _ : Ord ${type} := .opposite inferInstance; apply ${twin} (${type} := ${type}) <;> assumption`,
+  );
+  return plain(0, QUICK / 3, heads);
+}
+
+export function analogyClosers(shape: GoalShape, analogies: readonly Analogy[]): Action[] {
+  return analogies.flatMap(({ name, applied, rules, towardsFact, towardsGoal }, place) => {
+    const price = ranked(0, place) / 2;
+    return [
+      ...withLists(price, QUICK, simpFor(shape), [[...towardsFact, name]]),
+      { head: `simpa [] using ${applied}`, names: towardsGoal, heartbeats: QUICK / 2, price },
+      ...withLists(price, SLOW, "grind", [[...rules, name]]),
+    ];
+  });
+}
+
 /** `lemmas` come in order of relevance. */
 export function lemmaClosers(shape: GoalShape, lemmas: readonly Lemma[]): Action[] {
   const simp = simpFor(shape);
-  const own = ownDefinitions(shape);
+  const own = definitionNames(shape, (one) => one.own && !(hasTheory(one) && (one.recursive || !one.direct)));
   const predicates = definitionNames(shape, ({ direct, predicate }) => direct && predicate);
   const matchingOwn = lemmaNames(lemmas, LEMMAS.fewRules, (lemma) => lemma.own && matchesGoal(lemma));
   const rules = lemmas.filter((lemma) => lemma.simplifies && !lemma.simp);
@@ -156,6 +182,7 @@ export function lemmaClosers(shape: GoalShape, lemmas: readonly Lemma[]): Action
     ]),
     ...withLists(0.5, QUICK, "simp", [appliedToFacts]),
     ...dualClosers(shape, lemmas),
+    ...oppositeClosers(shape, lemmas),
     ...withLists(0.7, SLOW, "grind", [[...predicates, ...fitting]]),
     ...withLists(0.5, QUICK / 3, "solve_by_elim", [eliminating]),
     ...withLists(1, 2 * SLOW, "grind", [lemmaNames(lemmas, LEMMAS.forGrind)]),

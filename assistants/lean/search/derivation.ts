@@ -15,6 +15,8 @@ export interface Derivation {
 }
 
 const CHECK_HEARTBEATS = 20_000;
+/** What closes every case of a move may close its goal as well, and the move is then left out. */
+const NEEDLESS_SPLIT_HEARTBEATS = 2500;
 
 async function closes(session: GoalSession, goal: number, tactic: string, heartbeats: number): Promise<boolean> {
   return (await session.step(goal, tactic, heartbeats)).goals?.length === 0;
@@ -60,6 +62,10 @@ async function scriptOf(session: GoalSession, derivation: Derivation): Promise<S
     const isShared = next?.cases.length === 0 && (await closes(session, one.goal, next.tactic, one.action.heartbeats));
     cases.unshift(isShared ? next : await scriptOf(session, one));
   }
+  const [first] = cases;
+  const isOneCloser = first?.cases.length === 0 && cases.length > 1 && cases.every((one) => one === first);
+  if (isOneCloser && (await closes(session, derivation.goal, first.tactic, NEEDLESS_SPLIT_HEARTBEATS)))
+    return withNeededNames(derivation.newNames ?? [], first);
   const tactic = cases.length === 0 ? await shortened(session, derivation) : textOf(derivation.action);
   return withNeededNames(derivation.newNames ?? [], joined(tactic, cases));
 }

@@ -1,6 +1,6 @@
 // The tactics that turn a goal into other goals.
 import { type Action, priceOfUse, ranked } from "./action.js";
-import { abbreviations, type Definition, freshNames } from "./names.js";
+import { abbreviations, type Definition, freshNames, hasTheory } from "./names.js";
 import type { GoalShape, Local, Use } from "./session.js";
 
 const HEARTBEATS = 1500;
@@ -59,9 +59,9 @@ function destruction(shape: GoalShape, structures: readonly Structure[]): string
   return steps.join("; ");
 }
 
-/** A function that the project defines by recursion has few lemmas, and a number is in most goals. */
+/** A function that the project defines by recursion may have few lemmas, and a number is in most goals. */
 function priceOfInduction(subjects: readonly Local[], recursiveFunctions: readonly Definition[]): number {
-  if (recursiveFunctions.some(({ own }) => own)) return 0.1;
+  if (recursiveFunctions.some((one) => one.own && !hasTheory(one))) return 0.1;
   if (subjects.some(({ fact }) => fact)) return 0.5;
   // A number beside a function on lists is mostly an index.
   const others = recursiveFunctions.filter(({ name }) => !/^(List|Array)\./.test(name));

@@ -2,9 +2,15 @@
 import type { GoalSession, GoalShape, Lemma, Local } from "./session.js";
 
 const MOST_DEFINITIONS = 10;
+const LEMMAS_OF_A_THEORY = 6;
 const RENAMING_HEARTBEATS = 500;
 
 export type Definition = GoalShape["definitions"][number];
+
+/** With so many lemmas a definition is better served by those than by unfolding it, or by an induction. */
+export function hasTheory({ lemmas }: Definition): boolean {
+  return lemmas >= LEMMAS_OF_A_THEORY;
+}
 
 /** The first of the goal's definitions that pass the test. */
 export function definitionNames(shape: GoalShape, test: (definition: Definition) => boolean): string[] {

@@ -6,6 +6,7 @@
 // are one goal, whichever moves led to them. The search ends when its heartbeats are spent, or the agenda is empty.
 import { type Action, textOf } from "./action.js";
 import {
+  analogyClosers,
   cheapClosers,
   costlyClosers,
   hasFacts,
@@ -49,8 +50,19 @@ const PROGRESS_DISCOUNT = 0.4;
 const SUPERSEDED_DELAY = 1.2;
 const MOST_CASES = 8;
 const LEMMAS_PER_GOAL = 40;
+const ANALOGIES_PER_GOAL = 4;
 /** What each look into the library waits for. */
-const PRICES = { exact: 0, apply: 1.1, rewrite: 1, split: 0.8, derive: 1.4, unfold: 2.2, relevant: 2, define: 0 };
+const PRICES = {
+  exact: 0,
+  apply: 1.1,
+  rewrite: 1,
+  split: 0.8,
+  derive: 1.4,
+  unfold: 2.2,
+  relevant: 2,
+  analogy: 1.5,
+  define: 0,
+};
 
 interface GoalNode extends NamedGoal {
   cost: number;
@@ -237,6 +249,9 @@ export class ProofSearch {
     const share = cost < 0.7 ? 0.4 : 1;
     this.later(node, PRICES.apply, async () => applications(await session.uses(goal, "apply")));
     this.later(node, PRICES.unfold * share, async () => applications(await session.uses(goal, "unfold")));
+    this.later(node, PRICES.analogy * share, async () =>
+      analogyClosers(shape, await session.analogies(goal, ANALOGIES_PER_GOAL)),
+    );
     this.later(node, isInductionCase ? 0 : PRICES.relevant * share, async () =>
       lemmaClosers(shape, await session.relevant(goal, LEMMAS_PER_GOAL)),
     );

@@ -72,6 +72,8 @@ const GoalShape = z.object({
       name: z.string(),
       own: z.boolean(),
       direct: z.boolean(),
+      /** How many facts in scope mention it, if it is the project's. */
+      lemmas: z.int(),
       recursive: z.boolean(),
       predicate: z.boolean(),
     }),
@@ -86,6 +88,8 @@ const Lemma = z.object({
   simp: z.boolean(),
   /** It is of this module. */
   own: z.boolean(),
+  /** It has the declaration's name in another namespace, or the name of its mirror image. */
+  twin: z.boolean(),
   applies: z.boolean(),
   rewrites: z.boolean(),
   rewritesFact: z.boolean(),
@@ -99,6 +103,17 @@ export type Lemma = z.infer<typeof Lemma>;
 const Use = z.object({ tactic: z.string(), rule: z.string(), premises: z.int(), score: z.number() });
 export type Use = z.infer<typeof Use>;
 export type UseKind = "exact" | "apply" | "unfold" | "rewrite" | "split" | "define" | "derive";
+
+/** A fact that says what the goal says in other words: see the tool's `Analogies.lean`. */
+const Analogy = z.object({
+  name: z.string(),
+  applied: z.string(),
+  rules: z.array(z.string()),
+  towardsFact: z.array(z.string()),
+  towardsGoal: z.array(z.string()),
+  score: z.number(),
+});
+export type Analogy = z.infer<typeof Analogy>;
 
 /** A call of a recursive function with starting values, in texts: see the tool's `Loops.lean`. */
 const Loop = z.object({
@@ -222,6 +237,10 @@ export class GoalSession {
   /** The likeliest come first. */
   async uses(goal: number, kind: UseKind): Promise<Use[]> {
     return z.array(Use).parse(await this.lookUp({ op: "uses", goal, kind }));
+  }
+
+  async analogies(goal: number, limit: number): Promise<Analogy[]> {
+    return z.array(Analogy).parse(await this.lookUp({ op: "analogies", goal, limit }));
   }
 
   async loops(goal: number): Promise<Loop[]> {

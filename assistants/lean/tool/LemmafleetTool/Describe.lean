@@ -50,7 +50,7 @@ def isLibraryType (name : Name) : MetaM Bool := do
   return result.isSort && !result.isProp
 
 /-- The definitions in these terms, then those of the project that they unfold to. -/
-def definitionsIn (terms : Array Expr) (ownModules : Array Name) : MetaM (Array Json) := do
+def definitionsIn (terms : Array Expr) (ownModules : Array Name) (lemmasOn : Name → Nat) : MetaM (Array Json) := do
   let env ← getEnv
   let isOwn (name : Name) := (env.getModuleIdxFor? name).all fun i => ownModules.contains env.header.moduleNames[i.toNat]!
   let named (name : Name) := (((env.find? name).bind (·.value?)).map (·.getUsedConstants)).getD #[]
@@ -69,7 +69,7 @@ def definitionsIn (terms : Array Expr) (ownModules : Array Name) : MetaM (Array 
   names.mapIdxM fun i name => do
     let short ← shortName name
     return json% {
-      name: $short, own: $(isOwn name), direct: $(decide (i < direct)),
+      name: $short, own: $(isOwn name), direct: $(decide (i < direct)), lemmas: $(if isOwn name then lemmasOn name else 0),
       recursive: $(← isRecursiveDefinition name), predicate: $((← getConstInfo name).type.getForallBody.isProp) }
 
 def hypotheses : MetaM (Array LocalDecl) :=
@@ -114,7 +114,7 @@ def goalKey (target : Expr) : MetaM String := do
     return mixHash (hash one.userName.eraseMacroScopes) ((← instantiateMVars one.type).abstract variables).hash
   return s!"{hash hashes} {(target.cleanupAnnotations.abstract variables).hash}"
 
-def describe (goal : MVarId) (ownModules : Array Name) : MetaM Json := goal.withContext do
+def describe (goal : MVarId) (ownModules : Array Name) (lemmasOn : Name → Nat) : MetaM Json := goal.withContext do
   let target ← instantiateMVars (← goal.getType)
   let scope ← getLCtx
   let locals ← (← hypotheses).mapM fun hypothesis => do
@@ -136,6 +136,6 @@ def describe (goal : MVarId) (ownModules : Array Name) : MetaM Json := goal.with
     constructors: $(((← inductiveOf target).map (·.ctors.length)).getD 0), branches: $(hasBranches (← getEnv) target),
     hiddenBinders: $(introducible opened), unfoldsTo: $(headName opened), witnesses: $(← witnessesFor opened terms),
     key: $(← goalKey target), size: $(← terms.foldlM (fun sum term => return sum + (← term.numObjs)) 0),
-    definitions: $(← definitionsIn terms ownModules) }
+    definitions: $(← definitionsIn terms ownModules lemmasOn) }
 
 end LemmafleetTool

@@ -23,6 +23,18 @@ structure Library where
   masses : FloatArray := .empty
   /-- The facts' patterns, by the constant that each applies. -/
   patterns : Std.HashMap Name (Array Pattern) := {}
+  /-- The facts by the last part of their names, and those of this module by their `mirrorKey` too. -/
+  twins : Std.HashMap String (Array Nat) := {}
+
+def wordsOf (name : Name) : List String := (lastPart name).splitOn "_"
+
+def mirroredWords : List (String × String) :=
+  [("max", "min"), ("Max", "Min"), ("sup", "inf"), ("Sup", "Inf"), ("top", "bot"), ("Top", "Bot"), ("upper", "lower"), ("right", "left")]
+
+/-- A statement and its mirror image mostly have the same, as `le_max_left` and `min_le_left` do. -/
+def mirrorKey (name : Name) : String :=
+  let words := (wordsOf name).map fun word => mirroredWords.foldl (fun word (one, other) => word.replace one other) word
+  " ".intercalate ("" :: words.mergeSort)
 
 def generatedSuffixes : List String :=
   ["injEq", "inj", "sizeOf_spec", "eq_def", "eq_unfold", "noConfusion", "noConfusionType", "congr_simp", "induct",
@@ -35,8 +47,8 @@ def isListed (env : Environment) (name : Name) : Bool :=
     && !(isPrivateName name && (env.getModuleIdxFor? name).isSome)
 
 def Library.add (env : Environment) : Library → Name → ConstantInfo → Library :=
-  fun ⟨items, mentions, weights, masses, patterns⟩ name info =>
-    if !isListed env name then ⟨items, mentions, weights, masses, patterns⟩ else
+  fun ⟨items, mentions, weights, masses, patterns, twins⟩ name info =>
+    if !isListed env name then ⟨items, mentions, weights, masses, patterns, twins⟩ else
     let symbols := info.type.getUsedConstants
     let isFact := info matches .thmInfo _ | .axiomInfo _ | .ctorInfo _
     let mentions := symbols.foldl (init := mentions) fun mentions symbol =>
@@ -45,7 +57,9 @@ def Library.add (env : Environment) : Library → Name → ConstantInfo → Libr
       patterns.alter pattern.head fun known => (known.getD #[]).push pattern
     let isLocal := (env.getModuleIdxFor? name).isNone
     let line := if isLocal then ((declRangeExt.find? (level := .server) env name).map (·.range.pos.line)).getD 0 else 0
-    ⟨items.push { name, type := info.type, symbols, isFact, isLocal, line }, mentions, weights, masses, patterns⟩
+    let keys := if !isFact then [] else if isLocal then [lastPart name, mirrorKey name] else [lastPart name]
+    let twins := keys.foldl (init := twins) fun twins key => twins.alter key fun known => (known.getD #[]).push items.size
+    ⟨items.push { name, type := info.type, symbols, isFact, isLocal, line }, mentions, weights, masses, patterns, twins⟩
 
 /-- Rare constants say more than common ones. An instance says nothing, and a class little: both follow from the types. -/
 def weightOf (env : Environment) (symbol : Name) (share : Float) : Float :=
@@ -110,8 +124,8 @@ structure Query where
   total : Float
   /-- The words of the declaration's name. -/
   words : List String
-
-def wordsOf (name : Name) : List String := (lastPart name).splitOn "_"
+  /-- The facts that have the declaration's name in another namespace, or the name of its mirror image. -/
+  twins : Array Nat
 
 def Library.query (library : Library) (session : Session) (goal : Goal) : MetaM Query := do
   let mut wanted : Std.HashMap Name Float := {}
@@ -119,7 +133,16 @@ def Library.query (library : Library) (session : Session) (goal : Goal) : MetaM 
   for (term, share) in parts do
     for symbol in term.getUsedConstants do wanted := wanted.insert symbol (share * library.weights.getD symbol 0)
   let total := wanted.fold (fun sum _ weight => sum + weight) 0.1
-  return { library, session, wanted, total, words := wordsOf (goal.declaration.getD .anonymous) }
+  let name := goal.declaration.getD .anonymous
+  let twinsUnder (key : String) := library.twins.getD key #[]
+  -- A name such as `map` or `trans` is in too many namespaces to say anything.
+  let namesakes := if (twinsUnder (lastPart name)).size > 12 then #[] else twinsUnder (lastPart name)
+  return { library, session, wanted, total, words := wordsOf name, twins := namesakes ++ twinsUnder (mirrorKey name) }
+
+/-- The share of their words that a fact's name and the declaration's have in common. -/
+def Query.nameLikeness (query : Query) (name : Name) : Float :=
+  let theirs := wordsOf name
+  (theirs.filter query.words.contains).length.toFloat / (max theirs.length query.words.length).toFloat
 
 /-- Up to 1 for a fact that shares the goal's rare constants and brings few others. -/
 def Query.likeness (query : Query) (number : Nat) (shared : Float) : Float :=
@@ -130,13 +153,18 @@ def Query.score (query : Query) (number : Nat) : Float :=
   let item := query.library.items[number]!
   let shared := item.symbols.foldl (fun sum symbol => sum + query.wanted.getD symbol 0) 0
   let likeness := query.likeness number shared
-  let theirs := if likeness > 0.25 || item.isLocal then wordsOf item.name else []
-  let alike := (theirs.filter query.words.contains).length.toFloat / (max theirs.length query.words.length).toFloat
+  let alike := if query.twins.contains number then 1.5 else if likeness > 0.25 || item.isLocal then query.nameLikeness item.name else 0
   let nearness := if item.isLocal then 0.1 + 3 / (12 + (query.session.line - item.line).toFloat) else 0
   likeness + 0.35 * alike + nearness
 
 /-- Only a declaration of this module can be out of scope, since it may stand later. -/
-def Query.sees (query : Query) (item : LibraryItem) : Bool := !item.isLocal || query.session.base.contains item.name
+def Session.sees (session : Session) (item : LibraryItem) : Bool := !item.isLocal || session.base.contains item.name
+
+def Query.sees (query : Query) (item : LibraryItem) : Bool := query.session.sees item
+
+/-- How many facts in scope mention a constant. -/
+def Library.lemmasOn (library : Library) (session : Session) (name : Name) : Nat :=
+  (library.mentions.getD name #[]).countP fun number => library.items[number]!.isFact && session.sees library.items[number]!
 
 def Session.forbids (session : Session) (name : Name) : Bool := session.forbidden.contains (toString (privateToUserName name))
 
@@ -147,25 +175,27 @@ def Query.ranked (query : Query) (limit : Nat) : MetaM (Array Name) := do
   for (symbol, weight) in query.wanted do
     if weight == 0 then continue
     for item in library.mentions.getD symbol #[] do shared := shared.set! item (shared[item]! + weight)
-  let mut scored := #[]
+  let mut alike := query.twins.toList.eraseDups.toArray
   for number in [0:library.items.size] do
-    if shared[number]! < 0.15 * query.total then continue
+    if shared[number]! < 0.15 * query.total || query.twins.contains number then continue
     let item := library.items[number]!
-    if item.isFact && (item.isLocal || query.likeness number shared[number]! > 0.25) && query.sees item then
-      scored := scored.push (query.score number, item.name)
+    if item.isFact && (item.isLocal || query.likeness number shared[number]! > 0.25) then alike := alike.push number
+  let scored := (alike.filter (query.sees library.items[·]!)).map fun number => (query.score number, library.items[number]!.name)
   let allowed := (best scored (2 * limit)).filter (!query.session.forbids ·)
   (allowed.extract 0 limit).filterM fun name => do isProp (← getConstInfo name).type
 
 def Library.relevant (library : Library) (session : Session) (goal : Goal) (limit : Nat) : MetaM Json :=
   goal.id.withContext <| withCost do
-  let facts ← (← library.query session goal).ranked limit
+  let query ← library.query session goal
+  let facts ← query.ranked limit
   let target ← instantiateMVars (← goal.id.getType)
   let known ← (← hypotheses).filterM (isProp ·.type)
   let isOwn := fun name => (session.base.getModuleIdxFor? name).isNone
   toJson <$> facts.mapM fun name => do
     let fit ← within 200 {} (fitOf name target known)
     let simp := (← getSimpTheorems).isLemma (.decl name)
-    return (toJson fit).mergeObj (json% { name: $(← shortName name), simp: $simp, own: $(isOwn name) })
+    let twin := query.twins.any (library.items[·]!.name == name)
+    return (toJson fit).mergeObj (json% { name: $(← shortName name), simp: $simp, own: $(isOwn name), twin: $twin })
 
 def namesWithTypes (names : Array Name) : MetaM Json :=
   toJson <$> names.mapM fun name => do

@@ -1,8 +1,8 @@
+import LemmafleetTool.Analogies
 import LemmafleetTool.Broken
 import LemmafleetTool.Commands
 import LemmafleetTool.Forgotten
 import LemmafleetTool.Loops
-import LemmafleetTool.Uses
 /-! The resident checker: one JSON request a line on standard input, the first of which loads a module. -/
 namespace LemmafleetTool
 open Lean
@@ -43,13 +43,18 @@ def Server.answer (server : Server) (request : Json) (cancel : IO.CancelToken) :
   | "step" => step (← session) (← read request) cancel
   | "describe" =>
     let goal ← (← session).get (← field request "goal")
-    return (← goal.run (describe goal.id (← field request "ownModules")) cancel).1
+    let opened ← session
+    let lemmasOn (name : Name) := server.library.get.lemmasOn opened name
+    return (← goal.run (describe goal.id (← field request "ownModules") lemmasOn) cancel).1
   | "relevant" =>
     let goal ← (← session).get (← field request "goal")
     return (← goal.run (server.library.get.relevant (← session) goal (← field request "limit")) cancel).1
   | "uses" =>
     let goal ← (← session).get (← field request "goal")
     return (← goal.run (server.library.get.uses (← session) goal (← field request "kind")) cancel).1
+  | "analogies" =>
+    let goal ← (← session).get (← field request "goal")
+    return (← goal.run (server.library.get.analogies (← session) goal (← field request "limit")) cancel).1
   | "loops" =>
     let goal ← (← session).get (← field request "goal")
     return (← goal.run (loops goal.id) cancel).1
