@@ -153,6 +153,10 @@ export function analogyClosers(shape: GoalShape, analogies: readonly Analogy[]):
   });
 }
 
+export function pointwiseClosers(shape: GoalShape, uses: readonly Use[]): Action[] {
+  return goingOn(withLists(0, QUICK, simpFor(shape), [uses.map(({ rule }) => rule)]));
+}
+
 /** `lemmas` come in order of relevance. */
 export function lemmaClosers(shape: GoalShape, lemmas: readonly Lemma[]): Action[] {
   const simp = simpFor(shape);

@@ -13,6 +13,7 @@ import {
   hintedClosers,
   instantClosers,
   lemmaClosers,
+  pointwiseClosers,
   ruleClosers,
 } from "./closers.js";
 import { type Derivation, writtenDown } from "./derivation.js";
@@ -33,7 +34,7 @@ import type { GoalSession, GoalShape } from "./session.js";
 
 /** The thousands of heartbeats at an effort of 1. Every tactic costs more on a larger goal, which therefore gets more. */
 const HEARTBEATS = {
-  least: 15_000,
+  least: 20_000,
   most: 45_000,
   forEachPart: 400,
   forEachDefinition: 5000,
@@ -61,6 +62,7 @@ const PRICES = {
   unfold: 2.2,
   relevant: 2,
   analogy: 1.5,
+  pointwise: 1.2,
   define: 0,
 };
 
@@ -70,6 +72,8 @@ interface GoalNode extends NamedGoal {
   parent?: GoalNode;
   /** One of the moves that led to it was an induction. No path has two. */
   inducted: boolean;
+  /** The move that led to it, if that and all before it left one case. It then stays open, as the root does. */
+  onlyCaseOf?: OpenMove;
   /** The highest limit that each tactic has been run with. */
   tried: Map<string, number>;
   /** The moves that wait for its proof. */
@@ -259,6 +263,7 @@ export class ProofSearch {
       const uses = await session.uses(goal, "rewrite");
       return [...rewrites(uses), ...ruleClosers(shape, uses)];
     });
+    this.later(node, PRICES.pointwise, async () => pointwiseClosers(shape, await session.uses(goal, "pointwise")));
     this.later(node, PRICES.split, async () => splittings(await session.uses(goal, "split")));
     if (hasFacts(shape))
       this.later(node, PRICES.derive, async () => derivations(shape, await session.uses(goal, "derive")));
@@ -313,6 +318,8 @@ export class ProofSearch {
     const proof = { ...steps, goal: node.goal, newNames: node.newNames };
     if (!node.parent) {
       this.found.push(proof);
+    } else if (node.onlyCaseOf) {
+      await this.prove(node.onlyCaseOf.node, { action: node.onlyCaseOf.action, cases: [proof] });
     } else if (!node.proof) {
       node.proof = proof;
       for (const move of node.waiting) await this.advance(move, proof);
@@ -340,6 +347,7 @@ export class ProofSearch {
     const inducted = node.inducted || isInduction;
     const named = await withNames(this.session, goal, shape);
     const child: GoalNode = { ...named, cost, parent: node, inducted, tried: new Map(), waiting: [move] };
+    if (goals.length === 0 && proofs.length === 0 && (!node.parent || node.onlyCaseOf)) child.onlyCaseOf = move;
     this.nodes.set(keyOf(shape), child);
     this.offer(child, cost, action.next?.(child.shape) ?? []);
     if (proof?.cases.length === 0)

@@ -102,7 +102,7 @@ export type Lemma = z.infer<typeof Lemma>;
 /** A way to use one fact on a goal: see the tool's `Uses.lean`. */
 const Use = z.object({ tactic: z.string(), rule: z.string(), premises: z.int(), score: z.number() });
 export type Use = z.infer<typeof Use>;
-export type UseKind = "exact" | "apply" | "unfold" | "rewrite" | "split" | "define" | "derive";
+export type UseKind = "exact" | "apply" | "unfold" | "rewrite" | "split" | "define" | "derive" | "pointwise";
 
 /** A fact that says what the goal says in other words: see the tool's `Analogies.lean`. */
 const Analogy = z.object({

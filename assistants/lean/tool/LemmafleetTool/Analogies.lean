@@ -38,11 +38,12 @@ def Query.mass (query : Query) (symbols : Array Name) : Float :=
 def Query.translations (query : Query) (spot : Spot) : MetaM (Array Translation) := do
   let env ← getEnv
   let some function := spot.term.getAppFn.constName? | return #[]
+  if env.find? function matches some (.ctorInfo _) then return #[]
   let definition ← if (← unfoldable function) && !(← isRecursiveDefinition function) then pure (env.find? function |>.bind (·.value?)) else pure none
   let own := ((env.find? function).map (·.type.getUsedConstants)).getD #[] |>.push function
   let equations := (query.library.patterns.getD function #[]).filterMap fun pattern => do
     let item := query.library.items[pattern.item]!
-    guard ((pattern.part == .left || pattern.part == .right) && query.sees item)
+    guard ((pattern.part == .left || pattern.part == .right) && query.sees item && (premisesOf item.type).length ≤ 1)
     guard (pattern.term.getAppArgs.all fun argument => argument.isBVar || (query.telling env argument.getUsedConstants).all own.contains)
     let (left, right) ← sidesOf item.type.getForallBody.consumeMData
     return (item.name, pattern.part == .right, if pattern.part == .right then left else right)
@@ -85,7 +86,7 @@ def Query.analogy (query : Query) (known : Array Known) (name : Name) (bridges :
     return (uses.head?.map (·.rule)).getD ("← " ++ rule)
   let towardsGoal := (bridges.zip rules).map fun (one, rule) => arrow (!one.back && one.rule != one.function) ++ rule
   let short ← shortName name
-  let applied ← within 40 short <| withNewMCtxDepth do (← Instance.of (pure short) (← mkConstWithFreshMVarLevels name)).applied known
+  let applied ← within 150 short <| withNewMCtxDepth do (← Instance.of (pure short) (← mkConstWithFreshMVarLevels name)).applied known
   return { name := short, applied, rules, towardsFact, towardsGoal, score }
 
 /-- The likeliest come first. -/

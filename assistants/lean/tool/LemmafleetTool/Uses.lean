@@ -1,3 +1,4 @@
+import LemmafleetTool.Known
 import LemmafleetTool.Library
 /-!
 The ways to use one fact on a goal, as tactics: to apply it, to rewrite with it, or to draw a conclusion from a hypothesis.
@@ -17,26 +18,6 @@ structure Use where
   /-- Uses that leave the same goals have the same. -/
   effect : Nat
   deriving ToJson
-
-/-- Something that is known in a goal, and the text of its proof. -/
-structure Known where
-  text : String
-  proof : Expr
-  type : Expr
-
-/-- The hypotheses that have a name, the latest first, with the parts of conjunctions and with equations turned round. -/
-def knownFacts : MetaM (Array Known) := do
-  let named ← (← hypotheses).reverse.filterM fun one => pure !one.userName.hasMacroScopes <&&> isProp one.type
-  (named.extract 0 12).flatMapM fun one => do
-    let type := (← instantiateMVars one.type).cleanupAnnotations
-    let derived (field : String) (rule : Name) : MetaM Known := do
-      let proof ← mkAppM rule #[one.toExpr]
-      return { text := s!"{one.userName}.{field}", proof, type := ← inferType proof }
-    let more ← if type.isAppOfArity ``And 2 then #[("1", ``And.left), ("2", ``And.right)].mapM derived.uncurry
-      else if type.isEq then #[``Eq.symm].mapM (derived "symm")
-      else if type.isAppOfArity ``Ne 3 then #[``Ne.symm].mapM (derived "symm")
-      else pure #[]
-    return #[{ text := toString one.userName, proof := one.toExpr, type }] ++ more
 
 /-- A fact with an unknown for each of its arguments. -/
 structure Instance where
@@ -75,8 +56,8 @@ def Instance.settle (fact : Instance) (known : Array Known) (most : Nat) :
     let wanted := (← instantiateMVars (← inferType premise)).headBeta
     let before ← getMCtx
     for one in if wanted.getAppFn.isMVar then #[] else known do
-      if ← isDefEq wanted one.type then
-        premise.mvarId!.assign one.proof
+      if let some proof ← one.proving wanted then
+        premise.mvarId!.assign proof
         if let some found ← fact.settle known most others left then return found
       setMCtx before
     if left.size ≥ most || !fact.arguments.contains (premise, .default) then return none
@@ -85,7 +66,7 @@ def Instance.settle (fact : Instance) (known : Array Known) (most : Nat) :
 def argumentText (known : Array Known) (spelt : Bool) (argument : Expr) : MetaM String := do
   let value ← instantiateMVars argument
   if value.isMVar then return "?_"
-  if let some one := known.find? (·.proof == value) then return one.text
+  if let some text := textOfKnown known value then return text
   let some text ← if spelt then shortText value else pure none | return "_"
   return if text.contains ' ' || text.startsWith "-" then s!"({text})" else text
 
@@ -225,7 +206,7 @@ def tryingKnown (one : Known) (use : Instance → MetaM (List Use)) : MetaM (Lis
 
 /-- The facts whose conclusion may be the target. Each of their premises that no known fact fits counts against them. -/
 def Query.concluding (query : Query) (known : Array Known) (target : Expr) (most : Nat) : MetaM (Array (Candidate Unit)) := do
-  let given ← known.mapM (Outline.of ·.type)
+  let given ← known.mapM fun one => forallTelescope one.type fun _ conclusion => Outline.of conclusion
   let bonusOf (premises : List Expr) : Option Float := do
     let unmet := premises.countP fun premise => !given.any (·.fit premise > 0)
     guard (unmet ≤ most)
@@ -319,18 +300,32 @@ def Query.bareDefinitions (query : Query) (terms : Array Expr) : MetaM (Array Us
     let tactic := s!"simp only [{rule}]{if terms.size > 1 then " at *" else ""}"
     return some { tactic, rule, premises := 0, score := 1 - 0.05 * lemmas.toFloat, effect := (hash name).toNat }
 
+/-- The library's lemmas that say what an equation or an inclusion in the goal means, element by element. -/
+def Query.pointwise (query : Query) (terms : Array Expr) : MetaM (Array Use) := do
+  let spots ← terms.flatMapM (spotsIn · none)
+  let names ← spots.flatMapM fun spot => withLCtx' spot.scope do
+    let endings := if spot.term.isEq then #[`ext_iff] else if spot.term.isAppOf ``HasSubset.Subset then #[`subset_iff, `subset_def] else #[]
+    let some type := spot.term.getAppArgs[0]? | return #[]
+    if spot.term.isEq && type.isForall then return #[``funext_iff]
+    let heads := [type, ← if endings.isEmpty then pure type else whnfD type].filterMap (·.getAppFn.constName?)
+    return (heads.flatMap (fun head => endings.toList.map (head ++ ·)) |>.find? query.session.base.contains).toArray
+  (names.toList.eraseDups.toArray.filter (!query.session.forbids ·)).mapM fun name => do
+    let rule ← shortName name
+    return { tactic := s!"simp only [{rule}]", rule, premises := 0, score := 1, effect := (hash name).toNat }
+
 /-- The uses of one kind, the likeliest first. -/
 def Library.uses (library : Library) (session : Session) (goal : Goal) (kind : String) : MetaM Json :=
   goal.id.withContext <| withCost <| withReducibleAndInstances do
   let query ← library.query session goal
   let known ← knownFacts
-  let target := (← instantiateMVars (← goal.id.getType)).cleanupAnnotations
+  let target := (← Core.betaReduce (← instantiateMVars (← goal.id.getType))).cleanupAnnotations
   let uses ← match kind with
     | "exact" => query.applying known target 0
     | "apply" => query.applying known target 2
     | "unfold" => query.unfolding known target
     | "rewrite" => query.rewritings known target
     | "define" => query.bareDefinitions (#[target] ++ (← facts))
+    | "pointwise" => query.pointwise (#[target] ++ (← facts))
     | "split" => query.splittings known target
     | "derive" => query.consequences known
     | other => throwError "unknown kind of use {other}"
