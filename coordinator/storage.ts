@@ -13,7 +13,8 @@ import type { LogAppend } from "../core/log/format.js";
 import { type MarkStore, markOf } from "../core/log/mark.js";
 import type { Replay } from "../core/log/replay.js";
 import type { FleetState, Run } from "../core/log/state.js";
-import { type BlobStore, packDocumentNow } from "../transport/blobs.js";
+import type { BlobStore } from "../transport/blobs.js";
+import { packDocumentNow } from "../transport/documents.js";
 import type { CheckpointSource, EventLog } from "../transport/log.js";
 import type { Queues } from "../transport/queues.js";
 

@@ -1,6 +1,4 @@
 import { createHash } from "node:crypto";
-import { promisify } from "node:util";
-import { gunzip, gzip, gzipSync } from "node:zlib";
 import { LRUCache } from "lru-cache";
 import { headers, type StoredMsg } from "nats";
 import pLimit from "p-limit";
@@ -8,34 +6,14 @@ import type { z } from "zod";
 import { BlobMissing, type RunBlobs } from "../core/blobs.js";
 import { InputError } from "../core/errors.js";
 import type { BlobId } from "../core/project.js";
+import { packDocument, unpackDocument } from "./documents.js";
 import { API_ERROR, apiError, BLOBS, type Nats, withRetry } from "./nats.js";
 
 /** A chunk comes back in base64, and must still fit a message of 1 MiB. */
 const CHUNK_BYTES = 512 * 1024;
 export const LARGEST_BLOB = 2 ** 31 - 1;
 const CACHED_DOCUMENT_BYTES = 128 * 2 ** 20;
-/** The longest string that Node can hold. */
-const LARGEST_DOCUMENT_BYTES = 2 ** 29 - 24;
 const TRANSFERS_AT_ONCE = 8;
-const COMPRESSION = { level: 1 };
-
-/** A document is a blob of gzipped JSON. */
-export function packDocument(value: unknown): Promise<Buffer> {
-  return packJson(JSON.stringify(value));
-}
-
-export function packJson(json: string | Buffer): Promise<Buffer> {
-  return promisify(gzip)(json, COMPRESSION);
-}
-
-/** For one of many documents that must all be of this moment, and whose texts would not fit in memory together. */
-export function packDocumentNow(value: unknown): Buffer {
-  return gzipSync(JSON.stringify(value), COMPRESSION);
-}
-
-export async function unpackDocument(bytes: Uint8Array): Promise<string> {
-  return (await promisify(gunzip)(bytes, { maxOutputLength: LARGEST_DOCUMENT_BYTES })).toString();
-}
 
 export function idOf(bytes: Buffer): BlobId {
   return createHash("sha256").update(bytes).digest("hex");

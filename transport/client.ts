@@ -6,6 +6,7 @@ import * as grpc from "@grpc/grpc-js";
 import pRetry from "p-retry";
 import { InputError, MachineFault } from "../core/errors.js";
 import type { BlobId } from "../core/project.js";
+import { Unreachable } from "./address.js";
 import {
   chunksOf,
   codecsOf,
@@ -48,9 +49,6 @@ export interface JoinStream {
   end(): void;
   messages: AsyncIterable<Response<"Join">>;
 }
-
-/** No coordinator is in charge at the address that was tried. Another call tries the next. */
-export class Unreachable extends MachineFault {}
 
 export class FleetClient {
   private readonly metadata = new grpc.Metadata();

@@ -1,7 +1,8 @@
 // A value travels as JSON. One that is too long for a message overflows into a blob, and the message is then a sign and
 // that blob's id. The sign says under which key the blob is.
 import { BlobId } from "../core/project.js";
-import { type BlobStore, packJson, unpackDocument } from "./blobs.js";
+import type { BlobStore } from "./blobs.js";
+import { packJson, unpackDocument } from "./documents.js";
 
 /** A message is at most 1 MiB, and comes back in base64 when it is read by its number. */
 const LARGEST_INLINE = 600_000;

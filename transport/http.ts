@@ -3,16 +3,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { collectDefaultMetrics, Registry } from "prom-client";
 import { InputError, messageOf } from "../core/errors.js";
-
-export function splitAddress(address: string): { host: string; port: number } {
-  const colon = address.lastIndexOf(":");
-  return { host: address.slice(0, colon), port: Number(address.slice(colon + 1)) };
-}
-
-/** A host as a socket takes it: an IPv6 address loses the brackets that it has beside a port. */
-export function withoutBrackets(host: string): string {
-  return host.replace(/^\[|\]$/g, "");
-}
+import { splitAddress, withoutBrackets } from "./address.js";
 
 export interface Probes {
   ready(): boolean;

@@ -8,7 +8,8 @@ import { BlobMissing, type RunBlobs } from "../core/blobs.js";
 import { type EncodedState, namingPieces, type StateCheckpoint } from "../core/log/checkpoint.js";
 import { FORMAT_VERSION, type LogAppend, parseAppend, type StoredAppend } from "../core/log/format.js";
 import type { PlacedCheckpoint } from "../core/log/mark.js";
-import { type BlobStore, idOf, packDocument } from "./blobs.js";
+import { type BlobStore, idOf } from "./blobs.js";
+import { packDocument } from "./documents.js";
 import { LOG_OVERFLOW, seal, unseal } from "./envelope.js";
 import { API_ERROR, apiError, LOG, type Nats, withRetry } from "./nats.js";
 

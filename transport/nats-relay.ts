@@ -5,7 +5,7 @@ import { once } from "node:events";
 import { connect, createServer, type Socket } from "node:net";
 import { pipeline } from "node:stream";
 import { MachineFault, messageOf } from "../core/errors.js";
-import { splitAddress, withoutBrackets } from "./http.js";
+import { splitAddress, withoutBrackets } from "./address.js";
 import { connectWitness, type NatsOptions } from "./nats.js";
 import type { Dial } from "./nats-dial.js";
 

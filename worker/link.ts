@@ -7,7 +7,8 @@ import { EventEmitter, once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger } from "pino";
 import { InputError, messageOf } from "../core/errors.js";
-import { type FleetClient, type JoinStream, Unreachable } from "../transport/client.js";
+import { Unreachable } from "../transport/address.js";
+import type { FleetClient, JoinStream } from "../transport/client.js";
 import type { Heartbeat, Hello, Lease, Request, Response, UnaryMethod, Usage, Welcome } from "../transport/contract.js";
 
 const HEARTBEAT_MILLISECONDS = 1000;

@@ -65,15 +65,17 @@ function withSources(root: string, build: Omit<AuditedBuild, "sources">): Audite
   return { ...build, sources };
 }
 
-/** Builds the named modules in the sandbox, and audits them. */
+/** Builds the named modules in the sandbox, and audits them. `onBuilt` is called between the two. */
 export async function buildAndAudit(
   project: Project,
   names: readonly string[],
   earlier: EarlierAudits,
   signal?: AbortSignal,
+  onBuilt?: () => void,
 ): Promise<BuildAndAuditOutcome> {
   const built = await buildListed(project, names, signal);
   if (built.kind !== "built") return built;
+  onBuilt?.();
   try {
     return withSources(project.root, await auditBuilt(project, built, earlier, signal));
   } catch (error) {

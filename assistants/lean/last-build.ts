@@ -16,7 +16,7 @@ const PlainSetup = z.looseObject({ dynlibs: z.tuple([]), plugins: z.tuple([]) })
 export class LastBuild {
   private readonly holeWarnings: Map<string | undefined, Diagnostic[]>;
   /** By module: a hash of its scope and of its text. */
-  private readonly audited = new Map<string, string>();
+  private readonly current = new Map<string, string>();
 
   constructor(
     private readonly root: string,
@@ -28,16 +28,16 @@ export class LastBuild {
     this.holeWarnings = groupBy(warnings, ({ file }) => file);
   }
 
-  noteAudited(module: Module): void {
+  noteCurrent(module: Module): void {
     const source = this.built.has(module.name) ? readSourceIfAny(this.root, module.file) : null;
-    if (source) this.audited.set(module.name, hashOf(module.scope, source));
+    if (source) this.current.set(module.name, hashOf(module.scope, source));
   }
 
-  forgetAudits(): void {
-    this.audited.clear();
+  forgetCurrent(): void {
+    this.current.clear();
   }
 
-  warnedOfHole({ file }: Module): boolean {
+  warnedOfHole({ file }: Pick<Module, "file">): boolean {
     return this.holeWarnings.has(file);
   }
 
@@ -56,6 +56,6 @@ export class LastBuild {
   }
 
   private holds(module: Module, source: Buffer): boolean {
-    return this.audited.get(module.name) === hashOf(module.scope, source);
+    return this.current.get(module.name) === hashOf(module.scope, source);
   }
 }

@@ -25,6 +25,7 @@ import { LeanChecker, refutationText } from "./checker/checker.js";
 import { LeanModule } from "./checker/module.js";
 import { unfinishedExamplesOf } from "./checker/row-names.js";
 import { Dependencies } from "./dependencies.js";
+import { earlyModules } from "./early-load.js";
 import { hasSucceeded, type LakeOutcome, lakeComplaint, lakeDiagnostics, lakeOutput, moduleTarget } from "./lake.js";
 import { LakeProject, type ListedModule } from "./lake-project.js";
 import { LAKEFILES } from "./lakefile.js";
@@ -132,6 +133,19 @@ export class LeanProject implements Project {
     return { kind: "built", modules: built, warnings };
   }
 
+  async prepareIndexes(): Promise<void> {
+    const { lastBuild } = this;
+    const listed = await this.knownModules();
+    const withHoles = listed.filter((module) => lastBuild.warnedOfHole(module));
+    const load = async (module: Module): Promise<void> => {
+      lastBuild.noteCurrent(module);
+      // Lake, which could change what the audit is reading, must not be needed.
+      if (this.lastBuild.setUp(module, readSource(this.root, module.file)))
+        await this.openModule(module).withResident(async () => {});
+    };
+    await Promise.all((await earlyModules(this.site, withHoles, listed)).map(load));
+  }
+
   async audit(
     modules: readonly Pick<Module, "name" | "file">[],
     earlier: ReadonlyMap<string, AuditedModule>,
@@ -143,7 +157,7 @@ export class LeanProject implements Project {
       await this.lake.ruleOutDamage(complaints.join("\n"));
       return audited;
     }
-    for (const { module } of audited) lastBuild.noteAudited(module);
+    for (const { module } of audited) lastBuild.noteCurrent(module);
     return this.withExamples(audited, async ({ module }) => earlier.get(module.name)?.module.examples);
   }
 
@@ -202,7 +216,7 @@ export class LeanProject implements Project {
 
   /** It builds the file's imports as their texts now stand, which may be other texts than were audited. */
   private runSetUp(file: string, signal?: AbortSignal): Promise<LakeOutcome> {
-    this.lastBuild.forgetAudits();
+    this.lastBuild.forgetCurrent();
     return this.lake.run(["setup-file", file], signal);
   }
 

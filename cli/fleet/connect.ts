@@ -2,13 +2,13 @@ import type { z } from "zod";
 import type { RunBlobs } from "../../core/blobs.js";
 import { InputError, MachineFault } from "../../core/errors.js";
 import type { BlobId } from "../../core/project.js";
-import { packDocument, unpackDocument } from "../../transport/blobs.js";
-import { FleetClient } from "../../transport/client.js";
+import type { FleetClient } from "../../transport/client.js";
+import { packDocument, unpackDocument } from "../../transport/documents.js";
 import type { Options } from "../settings.js";
 import { warn } from "../terminal.js";
 import { clientOptions } from "./daemon.js";
 import { fullDiskMessage } from "./full-disk.js";
-import { type LocalFleet, localFleet } from "./local.js";
+import { type LocalFleet, localFleet, openClient } from "./local.js";
 
 const FIRST_CALL_SECONDS = 10;
 
@@ -32,7 +32,7 @@ function blobsThrough(client: FleetClient, key: string): RunBlobs {
 
 async function useFleet<T>(options: Options, work: (fleet: Fleet) => Promise<T>): Promise<T> {
   const local = options.coordinator ? null : await localFleet(options);
-  const client = local?.client ?? new FleetClient(clientOptions(options, options.coordinator ?? []));
+  const client = local?.client ?? (await openClient(clientOptions(options, options.coordinator ?? [])));
   try {
     // Streams try one address alone, so a call goes first and finds the coordinator in charge.
     const { notices } = await client.call("ListNotices", {}, local ? undefined : FIRST_CALL_SECONDS);

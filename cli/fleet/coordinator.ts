@@ -4,7 +4,7 @@ import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type InCharge, runCoordinator } from "../../coordinator/main.js";
 import { InputError, MachineFault } from "../../core/errors.js";
-import { splitAddress } from "../../transport/http.js";
+import { splitAddress } from "../../transport/address.js";
 import { type NatsOptions, withoutCredentials } from "../../transport/nats.js";
 import type { Dial } from "../../transport/nats-dial.js";
 import { dialWhileAlive, relayNats } from "../../transport/nats-relay.js";

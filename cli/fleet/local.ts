@@ -10,7 +10,8 @@ import { closeSync, openSync, readFileSync, renameSync, statSync } from "node:fs
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { InputError, MachineFault, messageOf } from "../../core/errors.js";
-import { FleetClient, Unreachable } from "../../transport/client.js";
+import { Unreachable } from "../../transport/address.js";
+import type { ClientOptions, FleetClient } from "../../transport/client.js";
 import { isAlive } from "../../workspace/process/alive.js";
 import { MAIN } from "../program.js";
 import type { Options } from "../settings.js";
@@ -65,6 +66,15 @@ function spawnCoordinator(options: Options): ChildProcess {
   return child;
 }
 
+/** gRPC is slow to load, so a command starts the fleet's processes first, and loads it while they start. */
+function loadClient(): Promise<typeof import("../../transport/client.js")> {
+  return import("../../transport/client.js");
+}
+
+export async function openClient(options: ClientOptions): Promise<FleetClient> {
+  return new (await loadClient()).FleetClient(options);
+}
+
 /** Starts a coordinator, and gives its contact, or that of another command's coordinator which came up first. */
 async function startCoordinator(options: Options): Promise<FleetContact> {
   const child = spawnCoordinator(options);
@@ -74,6 +84,7 @@ async function startCoordinator(options: Options): Promise<FleetContact> {
     isStarting = false;
   });
   const stalePid = readContact(options.stateDir)?.pid;
+  await loadClient();
   const isAnotherUp = (): boolean => ![undefined, stalePid, child.pid].includes(readContact(options.stateDir)?.pid);
   while (isStarting && !isAnotherUp()) await Promise.race([started, sleep(STARTING_POLL_MILLISECONDS)]);
   if (isStarting) child.kill();
@@ -106,7 +117,7 @@ export interface LocalFleet {
 
 /** Gives nothing where no fleet answers on the socket. */
 async function attach(contact: FleetContact, stateDir: string): Promise<LocalFleet | undefined> {
-  const client = new FleetClient(localClientOptions(stateDir, contact.address));
+  const client = await openClient(localClientOptions(stateDir, contact.address));
   const leaving = new AbortController();
   const stream = client.stream("Attach", {}, leaving.signal)[Symbol.asyncIterator]();
   try {

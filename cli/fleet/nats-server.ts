@@ -6,7 +6,7 @@ import { delimiter, join } from "node:path";
 import { createInterface } from "node:readline";
 import { lock } from "proper-lockfile";
 import { InputError, MachineFault } from "../../core/errors.js";
-import { withoutBrackets } from "../../transport/http.js";
+import { withoutBrackets } from "../../transport/address.js";
 import { nullIfMissing } from "../../workspace/missing-file.js";
 import { printedBy } from "../../workspace/process/program.js";
 import { type Tethered, tether } from "../../workspace/process/tether.js";

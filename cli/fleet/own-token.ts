@@ -9,7 +9,7 @@ import { existsSync, linkSync, rmSync, writeFileSync } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { InputError, messageOf } from "../../core/errors.js";
-import { splitAddress } from "../../transport/http.js";
+import { splitAddress } from "../../transport/address.js";
 import { readUserText, USUAL_STATE_DIR } from "../settings.js";
 import { makePrivate } from "./private-folder.js";
 

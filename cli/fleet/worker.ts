@@ -1,8 +1,8 @@
 import { hostname } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { InputError } from "../../core/errors.js";
+import { splitAddress } from "../../transport/address.js";
 import type { Welcome } from "../../transport/contract.js";
-import { serveProbes, splitAddress } from "../../transport/http.js";
 import type { NatsOptions } from "../../transport/nats.js";
 import { dialSocket } from "../../transport/nats-relay.js";
 import { Worker } from "../../worker/main.js";
@@ -80,6 +80,7 @@ export async function workerCommand(options: Options, local: boolean, setupId?: 
     cacheMegabytes: options.cacheLimit,
   });
   if (metrics) {
+    const { serveProbes } = await import("../../transport/http.js");
     const { port } = await serveProbes(metrics, { ready: () => worker.ready });
     log.info({ metricsPort: port }, "listening");
   }

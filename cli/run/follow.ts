@@ -3,7 +3,7 @@ import { MachineFault } from "../../core/errors.js";
 import type { Progress } from "../../core/report.js";
 import { describeInHand, describeResult, listInHand } from "../../reports/run/in-hand.js";
 import { dollars, duration, figure, printable } from "../../reports/text.js";
-import { Unreachable } from "../../transport/client.js";
+import { Unreachable } from "../../transport/address.js";
 import type { Fleet } from "../fleet/connect.js";
 import { say, setFooter, terminalColumns } from "../terminal.js";
 

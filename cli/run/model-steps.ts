@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { type BlobId, nameOf } from "../../core/project.js";
 import { readTranscript } from "../../core/transcript-store.js";
 import { briefSteps } from "../../reports/transcript.js";
-import { Unreachable } from "../../transport/client.js";
+import { Unreachable } from "../../transport/address.js";
 import type { Fleet } from "../fleet/connect.js";
 import { say } from "../terminal.js";
 

@@ -68,7 +68,9 @@ export class OriginBuilder {
     }
     while (this.modules.length > 0) {
       const names = this.modules.map(({ name }) => name);
-      const outcome = await buildAndAudit(this.workspace.project, names, new Map(), this.signal);
+      const outcome = await buildAndAudit(this.workspace.project, names, new Map(), this.signal, () =>
+        this.prepareIndexes(),
+      );
       if (outcome.kind === "audited") {
         if (await this.surveyImporters(this.modules)) continue;
         return this.result(outcome);
@@ -82,6 +84,11 @@ export class OriginBuilder {
     }
     if (this.leftOut.length > 0) throw new InputError(describeBrokenProject(this.leftOut, this.spec.onBroken));
     throw new InputError("the project has no module that builds and is not excluded.");
+  }
+
+  /** A text that may yet be edited is not worth loading. What fails here fails again when the module is indexed. */
+  private prepareIndexes(): void {
+    if (!this.mayEdit) this.workspace.project.prepareIndexes?.().catch(() => {});
   }
 
   private async listModules(): Promise<ListedModule[] | undefined> {

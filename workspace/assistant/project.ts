@@ -65,6 +65,8 @@ export interface Project {
   guard(edits: readonly FileEdit[], options: GuardOptions): Promise<Failure | ProcessFailure | undefined>;
   /** Before the first build: takes what the checkout's owner has offered of a build of these modules. */
   takeOfferedBuild?(modules: readonly string[]): Promise<void>;
+  /** Just after a build: gets ready to index its modules with holes. It writes nothing, and so may go on beside the audit. */
+  prepareIndexes?(): Promise<void>;
   /** Builds these modules and their imports in the sandbox. Holes are no failure. Diagnostics name file and line. */
   build(modules: readonly string[], signal?: AbortSignal): Promise<BuildOutcome>;
   /**

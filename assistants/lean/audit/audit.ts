@@ -96,8 +96,8 @@ export function withExampleRecords(
 }
 
 /** A hash of all that a module sees through its imports. */
-function scopeOf(site: LeanSite, imported: readonly AuditedModule[]): string {
-  return hashOf(site.key, ...imported.flatMap(({ module }) => [module.name, module.artifact, module.scope]));
+export function scopeOf(site: LeanSite, imported: readonly Module[]): string {
+  return hashOf(site.key, ...imported.flatMap(({ name, artifact, scope }) => [name, artifact, scope]));
 }
 
 /** Audits the listed modules, and all of the project's that they import. */
@@ -125,7 +125,7 @@ export async function auditModules(
     kept.set(name, undefined);
     const old = earlier.get(name);
     if (old?.module.artifact !== artifactOnce(name)) return undefined;
-    const imported = old.module.imports.flatMap((one) => keptAudit(one) ?? []);
+    const imported = old.module.imports.flatMap((one) => keptAudit(one)?.module ?? []);
     if (imported.length === old.module.imports.length && scopeOf(site, imported) === old.module.scope)
       kept.set(name, old);
     return kept.get(name);
@@ -148,7 +148,8 @@ export async function auditModules(
     // A built file may import a module that its source does not.
     const replayed = takeReplay(replays.has(name) ? replays : await replayAll(site, [name]), name);
     const imports = [...new Set(replayed.imports)];
-    const scope = scopeOf(site, await Promise.all(imports.map(auditOnce)));
+    const imported = (await Promise.all(imports.map(auditOnce))).map(({ module }) => module);
+    const scope = scopeOf(site, imported);
     const artifact = artifactOnce(name);
     await letOthersRun();
     return {

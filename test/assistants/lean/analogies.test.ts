@@ -1,0 +1,58 @@
+import { beforeAll, expect, it } from "vitest";
+import { openLean } from "../../support/lean.js";
+
+// The constants are opaque, so that only the named facts can prove anything of them.
+const MAIN = `opaque Sorted : List Nat → Prop
+opaque Holds : Nat → List Nat → Prop
+opaque least (l : List Nat) (he : l ≠ []) : Nat
+opaque leastD (l : List Nat) (fallback : Nat) : Nat
+theorem least_eq_leastD {l he fallback} : least l he = leastD l fallback := sorry
+theorem holds_least {l} (hs : Sorted l) {he} : Holds (least l he) l := sorry
+theorem holds_leastD {l} (hs : Sorted l) (he : l ≠ []) {fallback} : Holds (leastD l fallback) l := sorry
+
+opaque minOf {α} [Ord α] (a : α) (l : List α) : α := a
+abbrev maxOf {α} [o : Ord α] (a : α) (l : List α) : α := @minOf α o.opposite a l
+theorem minOf_le_self {α} [Ord α] (a : α) (l) : (compare (minOf a l) a).isLE := sorry
+theorem self_le_maxOf {α} [Ord α] (a : α) (l) : (compare a (maxOf a l)).isLE := sorry
+
+opaque Below : Nat → Nat → Prop
+opaque Small : Nat → Prop
+opaque scale : Nat → Nat → Nat
+def Rising (f : Nat → Nat) := ∀ ⦃a b⦄, Below a b → Below (f a) (f b)
+theorem scale_below {a b c d} (h : Below a b) (k : Below c d) (s : Small a) (t : Small d) : Below (scale a c) (scale b d) := sorry
+theorem rising_scale {f g} (hf : Rising f) (hg : Rising g) (sf : ∀ x, Small (f x)) (sg : ∀ x, Small (g x)) :
+  Rising fun x => scale (f x) (g x) := sorry
+
+opaque Bag : Type
+opaque Bag.Has : Bag → Nat → Prop
+opaque Bag.copy : Bag → Bag
+instance : HasSubset Bag := ⟨fun _ _ => Small 0⟩
+theorem Bag.subset_iff {a b : Bag} : a ⊆ b ↔ ∀ x, a.Has x → b.Has x := sorry
+@[simp] theorem Bag.has_copy {a : Bag} {x} : a.copy.Has x ↔ a.Has x := sorry
+theorem copy_subset_copy {a b : Bag} : a.copy ⊆ b.copy ↔ a ⊆ b := sorry
+`;
+
+let demo: Awaited<ReturnType<typeof openLean>>;
+beforeAll(async () => {
+  demo = await openLean({ "Demo/Main.lean": MAIN });
+});
+
+async function proofOf(name: string, effort = 1) {
+  return (await (await demo.checker(name)).search(effort))?.body;
+}
+
+it("proves a lemma from its like about another function, through an equation that takes a proof", async () => {
+  expect(await proofOf("holds_leastD", 0.1)).toMatch(/least_eq_leastD.*holds_least/s);
+});
+
+it("proves a statement about a comparison by its mirror image", async () => {
+  expect(await proofOf("self_le_maxOf")).toContain("minOf_le_self");
+});
+
+it("proves a lemma's premises by hypotheses that are applied to one another", async () => {
+  expect(await proofOf("rising_scale")).toMatch(/exact scale_below \(hf \w+\) \(hg \w+\) \(sf _\) \(sg _\)/);
+});
+
+it("compares two collections element by element", async () => {
+  expect(await proofOf("copy_subset_copy")).toContain("simp [Bag.subset_iff]");
+});
