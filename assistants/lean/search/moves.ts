@@ -1,7 +1,7 @@
 // The tactics that turn a goal into other goals.
 import { type Action, priceOfUse, ranked } from "./action.js";
 import { abbreviations, type Definition, freshNames, hasTheory } from "./names.js";
-import type { GoalShape, Local, Use } from "./session.js";
+import type { Analogy, GoalShape, Local, Use } from "./session.js";
 
 const HEARTBEATS = 1500;
 /** How many moves of each kind are tried on one goal. */
@@ -207,6 +207,14 @@ export function applications(uses: readonly Use[]): Action[] {
     price: use.premises === 0 ? 0 : priceOfUse(use, place),
     toll: 1.5 * TOLL * use.premises,
   }));
+}
+
+/** A fact that resembles a goal about an order, or another relation, may be the first or the last link of a chain. */
+export function chainings({ head }: GoalShape, analogies: readonly Analogy[]): Action[] {
+  if (["Eq", "Iff", "And", "Or", "Not", "Ne", "Exists", "False"].includes(head)) return [];
+  return analogies.flatMap(({ applied }, place) =>
+    moves(ranked(0.2, place), [`refine Trans.trans (${applied}) ?_`, `refine Trans.trans ?_ (${applied})`]),
+  );
 }
 
 /** A rewrite whose conditions are still to be proved is mostly the wrong one. */

@@ -5,21 +5,14 @@
 // Of a move's cases only one is searched at a time, so a move that leads nowhere wastes little. Goals that read the same
 // are one goal, whichever moves led to them. The search ends when its heartbeats are spent, or the agenda is empty.
 import { type Action, textOf } from "./action.js";
-import {
-  analogyClosers,
-  cheapClosers,
-  costlyClosers,
-  hasFacts,
-  hintedClosers,
-  instantClosers,
-  lemmaClosers,
-  pointwiseClosers,
-  ruleClosers,
-} from "./closers.js";
+import { Agenda } from "./agenda.js";
+import { cheapClosers, costlyClosers, hasFacts, instantClosers } from "./closers.js";
 import { type Derivation, writtenDown } from "./derivation.js";
+import { analogyClosers, hintedClosers, lemmaClosers, pointwiseClosers, ruleClosers } from "./lemma-closers.js";
 import { loopMoves, MetLoops } from "./loops.js";
 import {
   applications,
+  chainings,
   definitionMoves,
   derivations,
   exposure,
@@ -146,8 +139,7 @@ export class ProofSearch {
   private limit = Infinity;
   /** How far the limit may rise. */
   private ceiling = Infinity;
-  /** The cheapest task is the last. */
-  private readonly agenda: Task[] = [];
+  private readonly agenda = new Agenda<Task>();
   /** The tasks of goals that nothing waited for when their turn came. A later move may lead to one of those again. */
   private readonly shelved: Task[] = [];
   private readonly nodes = new Map<string, GoalNode>();
@@ -177,7 +169,7 @@ export class ProofSearch {
     this.later(root, 0, async () => hintedClosers(shape, await this.knownHints(goal)));
     this.open(root);
     while (!this.isSpent) {
-      const task = this.agenda.pop();
+      const task = this.agenda.takeCheapest();
       if (!task) return;
       if (isNeeded(task.node)) await task.run();
       else if (!task.node.proof) this.shelved.push(task);
@@ -207,29 +199,17 @@ export class ProofSearch {
     return known;
   }
 
-  /** Tasks of one cost run in the order in which they came. */
-  private schedule(task: Task): void {
-    let low = 0;
-    let high = this.agenda.length;
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if ((this.agenda[middle] as Task).cost > task.cost) low = middle + 1;
-      else high = middle;
-    }
-    this.agenda.splice(low, 0, task);
-  }
-
   private offer(node: GoalNode, from: number, actions: readonly Action[]): void {
     for (const action of actions) {
       const cost = from + action.price;
-      this.schedule({ node, cost, run: () => this.attempt(node, action, cost) });
+      this.agenda.add({ node, cost, run: () => this.attempt(node, action, cost) });
     }
   }
 
   /** Offers actions that take some work to choose. */
   private later(node: GoalNode, price: number, choose: () => Promise<Action[]>): void {
     const cost = node.cost + price;
-    this.schedule({ node, cost, run: async () => this.offer(node, cost, await choose()) });
+    this.agenda.add({ node, cost, run: async () => this.offer(node, cost, await choose()) });
   }
 
   /** Puts all that may be tried on a new goal on the agenda. */
@@ -253,9 +233,10 @@ export class ProofSearch {
     const share = cost < 0.7 ? 0.4 : 1;
     this.later(node, PRICES.apply, async () => applications(await session.uses(goal, "apply")));
     this.later(node, PRICES.unfold * share, async () => applications(await session.uses(goal, "unfold")));
-    this.later(node, PRICES.analogy * share, async () =>
-      analogyClosers(shape, await session.analogies(goal, ANALOGIES_PER_GOAL)),
-    );
+    this.later(node, PRICES.analogy * share, async () => {
+      const analogies = await session.analogies(goal, ANALOGIES_PER_GOAL);
+      return [...analogyClosers(shape, analogies), ...chainings(shape, analogies)];
+    });
     this.later(node, isInductionCase ? 0 : PRICES.relevant * share, async () =>
       lemmaClosers(shape, await session.relevant(goal, LEMMAS_PER_GOAL)),
     );
@@ -272,10 +253,7 @@ export class ProofSearch {
   /** What is due at once still goes first, since a fact that fits the goal as it is makes the shortest proof. */
   private supersede(node: GoalNode): void {
     node.superseded = true;
-    for (const task of this.agenda.splice(0).toReversed()) {
-      const waits = task.node === node && task.cost > node.cost;
-      this.schedule(waits ? { ...task, cost: task.cost + SUPERSEDED_DELAY } : task);
-    }
+    this.agenda.delay((task) => task.node === node && task.cost > node.cost, SUPERSEDED_DELAY);
   }
 
   private async generalizations(node: GoalNode): Promise<Action[]> {
@@ -305,7 +283,7 @@ export class ProofSearch {
         proofs: [],
       };
       if (action.supersedes) this.supersede(node);
-      return this.schedule({ node, cost, run: () => this.advance(move) });
+      return this.agenda.add({ node, cost, run: () => this.advance(move) });
     }
     // `simp` that runs out is mostly in a loop, and `grind` is mostly not.
     if (action.head === "grind" && used >= action.heartbeats)
@@ -340,7 +318,7 @@ export class ProofSearch {
     if (known?.proof) return this.advance(move, known.proof);
     if (known) {
       known.waiting.push(move);
-      for (const task of this.shelved.splice(0)) this.schedule(task);
+      for (const task of this.shelved.splice(0)) this.agenda.add(task);
       return;
     }
     const isInduction = action.head.includes("induction");

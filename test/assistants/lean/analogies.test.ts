@@ -20,16 +20,20 @@ opaque Small : Nat → Prop
 opaque scale : Nat → Nat → Nat
 def Rising (f : Nat → Nat) := ∀ ⦃a b⦄, Below a b → Below (f a) (f b)
 theorem scale_below {a b c d} (h : Below a b) (k : Below c d) (s : Small a) (t : Small d) : Below (scale a c) (scale b d) := sorry
-theorem rising_scale {f g} (hf : Rising f) (hg : Rising g) (sf : ∀ x, Small (f x)) (sg : ∀ x, Small (g x)) :
-  Rising fun x => scale (f x) (g x) := sorry
+theorem rising_scale {f g} (hf : Rising f) (hg : Rising g) (sf : ∀ x, Small (f x)) (sg : ∀ x, Small (g x))
+  {a b} (h : Below a b) : Below ((fun x => scale (f x) (g x)) a) ((fun x => scale (f x) (g x)) b) := sorry
 
 opaque Bag : Type
 opaque Bag.Has : Bag → Nat → Prop
-opaque Bag.copy : Bag → Bag
-instance : HasSubset Bag := ⟨fun _ _ => Small 0⟩
-theorem Bag.subset_iff {a b : Bag} : a ⊆ b ↔ ∀ x, a.Has x → b.Has x := sorry
-@[simp] theorem Bag.has_copy {a : Bag} {x} : a.copy.Has x ↔ a.Has x := sorry
-theorem copy_subset_copy {a b : Bag} : a.copy ⊆ b.copy ↔ a ⊆ b := sorry
+opaque Bag.Within : Bag → Bag → Prop
+instance : LE Bag := ⟨Bag.Within⟩
+opaque Heap : Type
+opaque Heap.Has : Heap → Nat → Prop
+opaque Heap.Within : Heap → Heap → Prop
+instance : LE Heap := ⟨Heap.Within⟩
+theorem Bag.subset_iff {a b : Bag} : a ≤ b ↔ ∀ x, a.Has x → b.Has x := sorry
+theorem Heap.subset_def {a b : Heap} : a ≤ b ↔ ∀ x, a.Has x → b.Has x := sorry
+theorem heap_le_heap (heap : Bag → Heap) (has : ∀ a x, (heap a).Has x ↔ a.Has x) {a b} : heap a ≤ heap b ↔ a ≤ b := sorry
 `;
 
 let demo: Awaited<ReturnType<typeof openLean>>;
@@ -50,9 +54,9 @@ it("proves a statement about a comparison by its mirror image", async () => {
 });
 
 it("proves a lemma's premises by hypotheses that are applied to one another", async () => {
-  expect(await proofOf("rising_scale")).toMatch(/exact scale_below \(hf \w+\) \(hg \w+\) \(sf _\) \(sg _\)/);
+  expect(await proofOf("rising_scale")).toContain("exact scale_below (hf h) (hg h) (sf _) (sg _)");
 });
 
 it("compares two collections element by element", async () => {
-  expect(await proofOf("copy_subset_copy")).toContain("simp [Bag.subset_iff]");
+  expect(await proofOf("heap_le_heap")).toMatch(/Heap.subset_def, Bag.subset_iff/);
 });

@@ -30,6 +30,13 @@ postfix:max "ᵒᵈ" => Dual
 instance {α} [o : Order α] : Order αᵒᵈ := ⟨fun a b => o.below b a⟩
 theorem has_upper {α} [Order α] (a : α) : ∃ b, Order.below a b := sorry
 theorem has_lower {α} [Order α] (a : α) : ∃ b, Order.below b a := sorry
+opaque Fine : Nat → Prop
+opaque Fair : Nat → Prop
+opaque Fit : Nat → Prop
+axiom fit_of_fine {a} (h : Fine a) : Fit a
+theorem fair_of_fine {a} (h : Fine a) : Fair a := sorry
+theorem fit_of_fair {a} (h : Fair a) : Fit a := sorry
+theorem fit_again (a) : Fine a → Fit a := sorry
 theorem early : Good 1 := sorry
 theorem late : Good 1 := sorry
 `;
@@ -72,6 +79,11 @@ it("uses an earlier theorem by name, and never itself, a later one or a forbidde
   expect(await proofOf("late")).toBe(":= by exact early");
   expect(await proofOf("early", {}, 0.2)).toBeUndefined();
   expect(await proofOf("late", { forbidden: ["early"] }, 0.2)).toBeUndefined();
+});
+
+it("looks further below its first move when a proof is turned down", async () => {
+  expect(await proofOf("fit_again", { allowAxioms: ["fit_of_fine"] })).toContain("fit_of_fine");
+  expect(await proofOf("fit_again")).toContain("fit_of_fair");
 });
 
 it("keeps an empty list that is part of a term", () => {

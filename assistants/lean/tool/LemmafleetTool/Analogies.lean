@@ -38,7 +38,7 @@ def Query.mass (query : Query) (symbols : Array Name) : Float :=
 def Query.translations (query : Query) (spot : Spot) : MetaM (Array Translation) := do
   let env ← getEnv
   let some function := spot.term.getAppFn.constName? | return #[]
-  if env.find? function matches some (.ctorInfo _) then return #[]
+  if [``Iff, ``Eq].contains function || env.find? function matches some (.ctorInfo _) then return #[]
   let definition ← if (← unfoldable function) && !(← isRecursiveDefinition function) then pure (env.find? function |>.bind (·.value?)) else pure none
   let own := ((env.find? function).map (·.type.getUsedConstants)).getD #[] |>.push function
   let equations := (query.library.patterns.getD function #[]).filterMap fun pattern => do

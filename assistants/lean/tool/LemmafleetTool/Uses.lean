@@ -304,7 +304,8 @@ def Query.bareDefinitions (query : Query) (terms : Array Expr) : MetaM (Array Us
 def Query.pointwise (query : Query) (terms : Array Expr) : MetaM (Array Use) := do
   let spots ← terms.flatMapM (spotsIn · none)
   let names ← spots.flatMapM fun spot => withLCtx' spot.scope do
-    let endings := if spot.term.isEq then #[`ext_iff] else if spot.term.isAppOf ``HasSubset.Subset then #[`subset_iff, `subset_def] else #[]
+    let isInclusion := [``HasSubset.Subset, ``LE.le].any spot.term.isAppOf
+    let endings := if spot.term.isEq then #[`ext_iff] else if isInclusion then #[`subset_iff, `subset_def] else #[]
     let some type := spot.term.getAppArgs[0]? | return #[]
     if spot.term.isEq && type.isForall then return #[``funext_iff]
     let heads := [type, ← if endings.isEmpty then pure type else whnfD type].filterMap (·.getAppFn.constName?)
