@@ -40,7 +40,8 @@ import { obtainTool } from "./tool.js";
 import { obtainToolchain } from "./toolchain.js";
 
 const BYTE_ORDER_MARK = "\uFEFF";
-const MOST_OPEN_MODULES = 256;
+/** An open module remembers its index, which takes a process to make. Each counts as its source and a little more. */
+const OPEN_MODULE_BYTES = { inAll: 2 ** 27, besideSource: 2 ** 12 };
 
 /** These modules and all of the project's that they import. */
 function withImports(names: readonly string[], listed: readonly ListedModule[]): ListedModule[] {
@@ -57,7 +58,10 @@ export class LeanProject implements Project {
   /** What `modules` last found. */
   private listed?: Promise<ListedModule[]>;
   private lastBuild: LastBuild;
-  private readonly opened = new LRUCache<string, LeanModule>({ max: MOST_OPEN_MODULES });
+  private readonly opened = new LRUCache<string, LeanModule>({
+    maxSize: OPEN_MODULE_BYTES.inAll,
+    sizeCalculation: ({ source }) => source.length + OPEN_MODULE_BYTES.besideSource,
+  });
 
   private constructor(
     private readonly site: LeanSite,
