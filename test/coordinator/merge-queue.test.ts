@@ -163,3 +163,14 @@ it("lets patches gather while provers work, and sends them at once when none doe
   folded([reported("r", "busy", 1, "M:b", true), { type: "settled", run: "r", job: "busy", attempt: 1 }], state);
   expect(await planned(0)).toEqual(["integrate"]);
 });
+
+it.each([
+  ["tactics", 100_000],
+  ["command", 30_000],
+])("pauses after a build of ten seconds, while %s works, for %i ms", async (kind, pause) => {
+  const { state, run, find, planned } = merging();
+  run.proving.lastBuild.seconds = 10;
+  find("M:a");
+  folded([queued("r", { busy: ["M:b"] }, "M", { kind }), assigned("r", "busy", 1)], state);
+  expect([await planned(pause - 1000), await planned(pause)]).toEqual([[], ["integrate"]]);
+});

@@ -26,7 +26,7 @@ import type { ProvingRules } from "./rules.js";
 import { sendBack } from "./send-back.js";
 
 /** While provers work, the pause between batches is so many times the last build, within these bounds. */
-const PAUSE = { builds: 3, leastSeconds: 20, mostSeconds: 600 };
+const PAUSE = { builds: 3, buildsBesideTactics: 10, leastSeconds: 20, mostSeconds: 600 };
 /** The judge compares the whole project for every batch, so the pause is also a second for so many theorems. */
 const THEOREMS_PER_PAUSE_SECOND = 10_000;
 /** A batch travels as one text. What does not fit in so many characters waits for the next. */
@@ -99,9 +99,12 @@ function pauseSeconds(run: ProvingRun, batch: BatchMembers): number {
   // Splits, refutations and undoings change what provers should work on, so they wait least.
   if (batch.undo.length > 0 || batch.refutations.length > 0 || hasSplit(batch)) return buildSeconds;
   const forJudge = run.proving.theorems.size / THEOREMS_PER_PAUSE_SECOND;
-  const usual = Math.max(PAUSE.leastSeconds, PAUSE.builds * buildSeconds, forJudge);
+  // Tactics need the very cores that a build takes, and their proofs cost nothing.
+  const jobs = [...run.jobs.values()];
+  const builds = jobs.some(({ prover }) => prover?.kind === "tactics") ? PAUSE.buildsBesideTactics : PAUSE.builds;
+  const usual = Math.max(PAUSE.leastSeconds, builds * buildSeconds, forJudge);
   // Where the pass is nearly over, waiting a little longer saves a whole build.
-  const membersLeft = [...run.jobs.values()].reduce((sum, { members }) => sum + members.size, 0);
+  const membersLeft = jobs.reduce((sum, { members }) => sum + members.size, 0);
   return membersLeft < batch.patches.length / 2 ? 2 * usual : usual;
 }
 
