@@ -129,7 +129,7 @@ function keyOf({ key, locals }: GoalShape): string {
 function isNeeded(start: GoalNode): boolean {
   const reached = new Set([start]);
   for (const node of reached) {
-    if (!node.parent) return true;
+    if (!node.parent || node.onlyCaseOf) return true;
     for (const move of node.proof ? [] : node.waiting) reached.add(move.node);
   }
   return false;
@@ -296,11 +296,11 @@ export class ProofSearch {
     const proof = { ...steps, goal: node.goal, newNames: node.newNames };
     if (!node.parent) {
       this.found.push(proof);
-    } else if (node.onlyCaseOf) {
-      await this.prove(node.onlyCaseOf.node, { action: node.onlyCaseOf.action, cases: [proof] });
     } else if (!node.proof) {
       node.proof = proof;
       for (const move of node.waiting) await this.advance(move, proof);
+    } else if (node.onlyCaseOf) {
+      await this.prove(node.onlyCaseOf.node, { action: node.onlyCaseOf.action, cases: [proof] });
     }
   }
 

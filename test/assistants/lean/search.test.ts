@@ -37,6 +37,16 @@ axiom fit_of_fine {a} (h : Fine a) : Fit a
 theorem fair_of_fine {a} (h : Fine a) : Fair a := sorry
 theorem fit_of_fair {a} (h : Fair a) : Fit a := sorry
 theorem fit_again (a) : Fine a → Fit a := sorry
+opaque Raw : Nat → Prop
+opaque Ripe : Nat → Prop
+opaque Ready : Nat → Prop
+opaque Served : Nat → Prop
+theorem raw_all (a) : Raw a := sorry
+theorem ripe_of_raw {a} (h : Raw a) : Ripe a := sorry
+theorem ready_of_ripe {a} (h : Ripe a) : Ready a := sorry
+theorem served_iff_ready {a} : Served a ↔ Ready a := sorry
+axiom served_of_ready {a} (h : Ready a) : Served a
+theorem served_of (a) : Served a := sorry
 theorem early : Good 1 := sorry
 theorem late : Good 1 := sorry
 `;
@@ -84,6 +94,11 @@ it("uses an earlier theorem by name, and never itself, a later one or a forbidde
 it("looks further below its first move when a proof is turned down", async () => {
   expect(await proofOf("fit_again", { allowAxioms: ["fit_of_fine"] })).toContain("fit_of_fine");
   expect(await proofOf("fit_again")).toContain("fit_of_fair");
+});
+
+it("reaches a proved goal by another move when the first is turned down", async () => {
+  expect(await proofOf("served_of", { allowAxioms: ["served_of_ready"] })).toContain("served_of_ready");
+  expect(await proofOf("served_of")).toContain("served_iff_ready");
 });
 
 it("keeps an empty list that is part of a term", () => {
