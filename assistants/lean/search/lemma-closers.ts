@@ -2,7 +2,7 @@
 import { type Action, priceOfUse, ranked } from "./action.js";
 import { goingOn, plain, QUICK, SIMPLIFIED_TOLL, SLOW, simpFor, withLists } from "./closers.js";
 import { definitionNames, hasTheory, lemmaNames } from "./names.js";
-import type { Analogy, GoalShape, Lemma, Use } from "./session.js";
+import type { Analogy, GoalShape, Lemma, Local, Use } from "./session.js";
 
 /** How many lemmas are tried one by one, or in one list. */
 const LEMMAS = { fitting: 6, fewRules: 4, manyRules: 12, elimination: 8, mostRelevant: 5, forGrind: 24 };
@@ -29,13 +29,18 @@ function takesFact({ premise }: Lemma): boolean {
   return Boolean(premise);
 }
 
+/** A goal's shape does not say which of its types has the order, so the first few are tried. */
+function typeNames(locals: readonly Local[]): string[] {
+  const types = locals.filter(({ sort, visible }) => sort === null && visible);
+  return types.slice(0, MOST_DUAL_TYPES).map(({ name }) => name);
+}
+
 /** Mathlib proves a statement about an order by its mirror image, which is mostly a neighbour with the same variables. */
 function dualClosers({ locals }: GoalShape, lemmas: readonly Lemma[]): Action[] {
   if (!locals.some(({ sort, head }) => sort === null && /Order|[Ll]attice/.test(head))) return [];
-  const types = locals.filter(({ sort, visible }) => sort === null && visible).slice(0, MOST_DUAL_TYPES);
   const neighbours = lemmaNames(lemmas, LEMMAS.fitting, ({ own }) => own);
   const heads = neighbours.flatMap((lemma) =>
-    types.map(({ name }) => `apply ${lemma} (${name} := ${name}ᵒᵈ) <;> assumption`),
+    typeNames(locals).map((type) => `apply ${lemma} (${type} := ${type}ᵒᵈ) <;> assumption`),
   );
   return plain(0.4, QUICK / 6, heads);
 }
@@ -43,10 +48,11 @@ function dualClosers({ locals }: GoalShape, lemmas: readonly Lemma[]): Action[] 
 /** Lean's own library turns an order round by means of its instance, which takes effect only if it is given first. */
 function oppositeClosers({ locals }: GoalShape, lemmas: readonly Lemma[]): Action[] {
   if (!locals.some(({ head }) => head === "Ord")) return [];
-  const type = locals.find(({ sort, visible }) => sort === null && visible)?.name;
-  const twins = type === undefined ? [] : lemmaNames(lemmas, LEMMAS.fewRules, ({ own, twin }) => own && twin);
-  const heads = twins.map(
-    (twin) => `let _ : Ord ${type} := .opposite inferInstance; apply ${twin} (${type} := ${type}) <;> assumption`,
+  const twins = lemmaNames(lemmas, LEMMAS.fewRules, ({ own, twin }) => own && twin);
+  const heads = twins.flatMap((twin) =>
+    typeNames(locals).map(
+      (type) => `let _ : Ord ${type} := .opposite inferInstance; apply ${twin} (${type} := ${type}) <;> assumption`,
+    ),
   );
   return plain(0, QUICK / 3, heads);
 }

@@ -14,6 +14,10 @@ opaque minOf {α} [Ord α] (a : α) (l : List α) : α := a
 abbrev maxOf {α} [o : Ord α] (a : α) (l : List α) : α := @minOf α o.opposite a l
 theorem minOf_le_self {α} [Ord α] (a : α) (l) : (compare (minOf a l) a).isLE := sorry
 theorem self_le_maxOf {α} [Ord α] (a : α) (l) : (compare a (maxOf a l)).isLE := sorry
+opaque lowest {β α} [Ord α] (b : β) (a : α) : α := a
+abbrev highest {β α} [o : Ord α] (b : β) (a : α) : α := @lowest β α o.opposite b a
+theorem min_bound {β α} [Ord α] (b : β) (a : α) : (compare (lowest b a) a).isLE := sorry
+theorem max_bound {β α} [Ord α] (b : β) (a : α) : (compare a (highest b a)).isLE := sorry
 
 opaque Below : Nat → Nat → Prop
 opaque Small : Nat → Prop
@@ -51,6 +55,10 @@ it("proves a lemma from its like about another function, through an equation tha
 
 it("proves a statement about a comparison by its mirror image", async () => {
   expect(await proofOf("self_le_maxOf")).toContain("minOf_le_self");
+});
+
+it("turns round the order of a type that is not the first", async () => {
+  expect(await proofOf("max_bound")).toContain("min_bound (α := α)");
 });
 
 it("proves a lemma's premises by hypotheses that are applied to one another", async () => {
