@@ -175,7 +175,7 @@ const LATE_STEP_FACTOR = 4;
 const REQUEST_COST = 6;
 const DESCRIPTION_COST = 20;
 const LOOK_UP_COST = 40;
-/** The first look at the library builds its index. */
+/** The first look at the library builds its index. A description looks there too, to count a definition's lemmas. */
 const RELEVANCE_SECONDS = 300;
 const MOST_TRIES = 2;
 
@@ -227,7 +227,7 @@ export class GoalSession {
   async describe(goal: number): Promise<GoalShape | undefined> {
     const request = { op: "describe", goal, ownModules: await this.options.ownModules() };
     this.spent += DESCRIPTION_COST;
-    return GoalShape.optional().parse(await this.ask(request, STEP_SECONDS));
+    return GoalShape.optional().parse(await this.ask(request, RELEVANCE_SECONDS));
   }
 
   async relevant(goal: number, limit: number): Promise<Lemma[]> {
