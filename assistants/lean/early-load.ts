@@ -8,7 +8,7 @@ import { artifactOf, scopeOf } from "./audit/audit.js";
 import type { ListedModule } from "./lake-project.js";
 import type { LeanSite } from "./site.js";
 
-/** The longest of the candidates, as their audits will give them: one for each core but that of the audit. */
+/** The longest of the candidates, as their audits will give them: one for each core but that of the audit, if so many can be kept. */
 export async function earlyModules(
   site: LeanSite,
   candidates: readonly ListedModule[],
@@ -26,8 +26,9 @@ export async function earlyModules(
     return built;
   }
 
+  const most = Math.min(site.machine.cpus - 1, site.machine.residents.size);
   const sized = candidates.map((module) => ({ module, bytes: readSource(site.root, module.file).length }));
-  const longest = sized.sort((a, b) => b.bytes - a.bytes).slice(0, Math.floor(site.machine.cpus) - 1);
+  const longest = sized.sort((a, b) => b.bytes - a.bytes).slice(0, most);
   const early: Module[] = [];
   for (const { module } of longest) early.push(await asBuilt(module));
   return early;

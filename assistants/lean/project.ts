@@ -143,9 +143,10 @@ export class LeanProject implements Project {
     const withHoles = listed.filter((module) => lastBuild.warnedOfHole(module));
     const load = async (module: Module): Promise<void> => {
       lastBuild.noteCurrent(module);
-      // Lake, which could change what the audit is reading, must not be needed.
-      if (this.lastBuild.setUp(module, readSource(this.root, module.file)))
-        await this.openModule(module).withResident(async () => {});
+      const source = readSource(this.root, module.file);
+      const setup = lastBuild.setUp(module, source);
+      // Lake could change what the audit is reading, and an open module falls back on it. This one shares its process.
+      if (setup) await this.builtModule(module, source, async () => setup).withResident(async () => {});
     };
     await Promise.all((await earlyModules(this.site, withHoles, listed)).map(load));
   }
@@ -236,13 +237,17 @@ export class LeanProject implements Project {
     const source = readSource(this.root, module.file);
     const key = hashOf(module.name, module.scope, source);
     const setUp = async (): Promise<unknown> => this.lastBuild.setUp(module, source) ?? this.setUp(module);
+    const opened = this.opened.get(key) ?? this.builtModule(module, source, setUp);
+    this.opened.set(key, opened);
+    return opened;
+  }
+
+  private builtModule(module: Module, source: Buffer, setUp: () => Promise<unknown>): LeanModule {
     const built = (): { isBuilt: boolean; warnedLines?: number[] } => ({
       isBuilt: artifactOf(this.site, module.name) === module.artifact,
       warnedLines: this.lastBuild.warnedLines(module, source),
     });
-    const opened = this.opened.get(key) ?? new LeanModule(this.site, module, source, setUp, { built });
-    this.opened.set(key, opened);
-    return opened;
+    return new LeanModule(this.site, module, source, setUp, { built });
   }
 
   /** The modules with the examples that are named for each followed, and with their records as the texts now stand. */
