@@ -12,7 +12,12 @@ class LongestFirst extends BaseSequencer {
 }
 
 /** These replace a module, the clock or a library's settings, so each needs a process of its own. */
-const ALONE = ["test/coordinator/**/*.test.ts", "test/sources/tokenizers.test.ts", "test/worker/agent/outage.test.ts"];
+const ALONE = [
+  "test/cli/local-start.test.ts",
+  "test/coordinator/**/*.test.ts",
+  "test/sources/tokenizers.test.ts",
+  "test/worker/agent/outage.test.ts",
+];
 
 export default defineConfig({
   test: {

@@ -84,7 +84,7 @@ async function startCoordinator(options: Options): Promise<FleetContact> {
     isStarting = false;
   });
   const stalePid = readContact(options.stateDir)?.pid;
-  await loadClient();
+  await Promise.race([started, loadClient()]);
   const isAnotherUp = (): boolean => ![undefined, stalePid, child.pid].includes(readContact(options.stateDir)?.pid);
   while (isStarting && !isAnotherUp()) await Promise.race([started, sleep(STARTING_POLL_MILLISECONDS)]);
   if (isStarting) child.kill();
