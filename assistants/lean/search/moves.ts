@@ -212,8 +212,12 @@ export function applications(uses: readonly Use[]): Action[] {
 /** A fact that resembles a goal about an order, or another relation, may be the first or the last link of a chain. */
 export function chainings({ head }: GoalShape, analogies: readonly Analogy[]): Action[] {
   if (["Eq", "Iff", "And", "Or", "Not", "Ne", "Exists", "False"].includes(head)) return [];
+  // Lean looks for no instance of `Trans` until it knows the relations of both links.
   return analogies.flatMap(({ applied }, place) =>
-    moves(ranked(0.2, place), [`refine Trans.trans (${applied}) ?_`, `refine Trans.trans ?_ (${applied})`]),
+    moves(ranked(0.2, place), [
+      `refine Trans.trans (s := ${head}) (${applied}) ?_`,
+      `refine Trans.trans (r := ${head}) ?_ (${applied})`,
+    ]),
   );
 }
 

@@ -27,6 +27,12 @@ theorem scale_below {a b c d} (h : Below a b) (k : Below c d) (s : Small a) (t :
 theorem rising_scale {f g} (hf : Rising f) (hg : Rising g) (sf : ∀ x, Small (f x)) (sg : ∀ x, Small (g x))
   {a b} (h : Below a b) : Below ((fun x => scale (f x) (g x)) a) ((fun x => scale (f x) (g x)) b) := sorry
 
+opaque Reaches : Nat → Nat → Prop
+opaque next : Nat → Nat
+instance : Trans Reaches Reaches Reaches := ⟨sorry⟩
+theorem reaches_next (a) : Reaches a (next a) := sorry
+theorem reaches_next_next (a) : Reaches a (next (next a)) := sorry
+
 opaque Bag : Type
 opaque Bag.Has : Bag → Nat → Prop
 opaque Bag.Within : Bag → Bag → Prop
@@ -63,6 +69,10 @@ it("turns round the order of a type that is not the first", async () => {
 
 it("proves a lemma's premises by hypotheses that are applied to one another", async () => {
   expect(await proofOf("rising_scale")).toContain("exact scale_below (hf h) (hg h) (sf _) (sg _)");
+});
+
+it("chains facts about a relation", async () => {
+  expect(await proofOf("reaches_next_next")).toContain("Trans.trans");
 });
 
 it("compares two collections element by element", async () => {
