@@ -41,7 +41,7 @@ import { obtainToolchain } from "./toolchain.js";
 
 const BYTE_ORDER_MARK = "\uFEFF";
 /** An open module remembers its index, which takes a process to make. Each counts as its source and a little more. */
-const OPEN_MODULE_BYTES = { inAll: 2 ** 27, besideSource: 2 ** 12 };
+const OPEN_MODULE_BYTES = { inAll: 2 ** 26, besideSource: 2 ** 12 };
 
 /** These modules and all of the project's that they import. */
 function withImports(names: readonly string[], listed: readonly ListedModule[]): ListedModule[] {

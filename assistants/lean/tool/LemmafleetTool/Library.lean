@@ -134,10 +134,9 @@ def Library.query (library : Library) (session : Session) (goal : Goal) : MetaM 
     for symbol in term.getUsedConstants do wanted := wanted.insert symbol (share * library.weights.getD symbol 0)
   let total := wanted.fold (fun sum _ weight => sum + weight) 0.1
   let name := goal.declaration.getD .anonymous
-  let twinsUnder (key : String) := library.twins.getD key #[]
   -- A name such as `map` or `trans` is in too many namespaces to say anything.
-  let namesakes := if (twinsUnder (lastPart name)).size > 12 then #[] else twinsUnder (lastPart name)
-  return { library, session, wanted, total, words := wordsOf name, twins := namesakes ++ twinsUnder (mirrorKey name) }
+  let twinsUnder (key : String) := (library.twins[key]?.filter (·.size ≤ 12)).getD #[]
+  return { library, session, wanted, total, words := wordsOf name, twins := twinsUnder (lastPart name) ++ twinsUnder (mirrorKey name) }
 
 /-- The share of their words that a fact's name and the declaration's have in common. -/
 def Query.nameLikeness (query : Query) (name : Name) : Float :=
