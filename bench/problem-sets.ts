@@ -27,6 +27,18 @@ const TUNED_ON = [
   "Algebra/Order/Group/PosPart",
   "Data/Finset/Max",
   "Order/MinMax",
+  "Algebra/Order/Ring/Unbundled/Basic",
+  "Algebra/Notation/Indicator",
+  "Data/List/Sublists",
+  "Order/Interval/Finset/Nat",
+  "Order/LatticeIntervals",
+  "Data/Fintype/Sets",
+  "Algebra/Order/Module/Defs",
+  "Order/InitialSeg",
+  "Order/Directed",
+  "Order/Defs/PartialOrder",
+  "Algebra/Order/Interval/Finset/SuccPred",
+  "Data/Rat/Lemmas",
 ];
 const MATHLIB_SAMPLE = { modules: 12, theoremsEach: 25, fewestTheorems: 30, mostTheorems: 150 };
 const THEOREM_LINE = /^(@\[.*\] )?(protected )?(theorem|lemma) /gm;
