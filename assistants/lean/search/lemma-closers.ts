@@ -1,7 +1,7 @@
 // The tactics that may finish a goal by means of lemmas that have been picked for it.
 import { type Action, priceOfUse, ranked } from "./action.js";
 import { goingOn, plain, QUICK, SIMPLIFIED_TOLL, SLOW, simpFor, withLists } from "./closers.js";
-import { definitionNames, hasTheory, lemmaNames } from "./names.js";
+import { type Definition, definitionNames, hasTheory, lemmaNames } from "./names.js";
 import type { Analogy, GoalShape, Lemma, Local, Use } from "./session.js";
 
 /** How many lemmas are tried one by one, or in one list. */
@@ -75,7 +75,11 @@ export function pointwiseClosers(shape: GoalShape, uses: readonly Use[]): Action
 /** `lemmas` come in order of relevance. */
 export function lemmaClosers(shape: GoalShape, lemmas: readonly Lemma[]): Action[] {
   const simp = simpFor(shape);
-  const own = definitionNames(shape, (one) => one.own && !(hasTheory(one) && (one.recursive || !one.direct)));
+  // What a recursive definition without lemmas unfolds to is mostly in terms that the others must be unfolded to meet.
+  const unfoldsAll = shape.definitions.some((one) => one.own && one.direct && one.recursive && !hasTheory(one));
+  const isWorthUnfolding = (one: Definition): boolean =>
+    unfoldsAll || !hasTheory(one) || (one.direct && !one.recursive);
+  const own = definitionNames(shape, (one) => one.own && isWorthUnfolding(one));
   const predicates = definitionNames(shape, ({ direct, predicate }) => direct && predicate);
   const matchingOwn = lemmaNames(lemmas, LEMMAS.fewRules, (lemma) => lemma.own && matchesGoal(lemma));
   const rules = lemmas.filter((lemma) => lemma.simplifies && !lemma.simp);

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { beforeAll, expect, it } from "vitest";
 import { textOf } from "../../../assistants/lean/search/action.js";
 import { openLean } from "../../support/lean.js";
@@ -99,6 +100,13 @@ it("looks further below its first move when a proof is turned down", async () =>
 it("reaches a proved goal by another move when the first is turned down", async () => {
   expect(await proofOf("served_of", { allowAxioms: ["served_of_ready"] })).toContain("served_of_ready");
   expect(await proofOf("served_of")).toContain("served_iff_ready");
+});
+
+it("unfolds a definition that has many lemmas, beside a recursive one that has few", async () => {
+  const exampleText = (name: string) =>
+    readFileSync(`examples/lean/Example/${name}.lean`, "utf8").replaceAll("import Example.", "import Demo.");
+  const example = await openLean({ "Demo/Lists.lean": exampleText("Lists"), "Demo/Trees.lean": exampleText("Trees") });
+  expect(await (await example.checker("Example.Tree.toList_mirror")).search(1)).toBeDefined();
 });
 
 it("keeps an empty list that is part of a term", () => {
